@@ -96,6 +96,7 @@ func figuresOf(text string) (figures []string) {
 		case !strings.HasPrefix(line, "|") || strings.HasPrefix(line, "| ---") || strings.HasPrefix(line, "| Row "):
 		case header == nil:
 			header = cells
+		case strings.Contains(line, " | | "): // Without a record, a row whose name was typed over may be the person's own.
 		case header[0] != "Task": // Ticking a task takes it off.
 			for i := 1; i < min(len(cells), len(header)); i++ {
 				if !strings.HasPrefix(header[i], "Client") && header[i] != "Session" {
