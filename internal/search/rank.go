@@ -23,9 +23,9 @@ const (
 type candidate struct {
 	*document
 	score    float64
-	covered  float64             // the rarity of the query's words that it holds
-	passages map[address]float64 // the same for each passage
-	required int                 // how many of the phrases it holds
+	covered  float64 // the rarity of the query's words that it holds
+	passages hits    // the same for each passage
+	required int     // how many of the phrases it holds
 	best     address
 	change   *change // the one that a search for a file found
 }
@@ -45,13 +45,50 @@ type ranker struct {
 	found         []term // what to show in a snippet
 }
 
-// matches holds, for each document, its passages that match and what each is worth, up to 1.
-type matches map[int64]map[address]float64
+// A hit is a passage that matches, and what that is worth.
+type hit struct {
+	address
+	worth float64
+}
+
+// hits are in the order of their addresses, so those of one document lie together.
+type hits []hit
+
+// merge returns the hits of both. join gives the worth of a passage that is in each.
+func (h hits) merge(other hits, join func(a, b float64) float64) hits {
+	if len(h) == 0 {
+		return other
+	}
+	all := make(hits, 0, len(h)+len(other))
+	for len(h) > 0 && len(other) > 0 {
+		switch a, b := h[0], other[0]; {
+		case a.address < b.address:
+			all, h = append(all, a), h[1:]
+		case a.address > b.address:
+			all, other = append(all, b), other[1:]
+		default:
+			all, h, other = append(all, hit{a.address, join(a.worth, b.worth)}), h[1:], other[1:]
+		}
+	}
+	return append(append(all, h...), other...)
+}
+
+// byDocument divides the hits.
+func (h hits) byDocument() (documents []hits) {
+	start := 0
+	for i := range h {
+		if i+1 == len(h) || h[i+1].number() != h[i].number() {
+			documents, start = append(documents, h[start:i+1]), i+1
+		}
+	}
+	return documents
+}
 
 func (r *ranker) rank(terms []term) ([]*candidate, error) {
 	for _, d := range r.allowed {
-		r.averageLength += float64(d.length) / float64(len(r.allowed))
+		r.averageLength += float64(d.length)
 	}
+	r.averageLength /= float64(len(r.allowed))
 	r.candidates = map[int64]*candidate{}
 	if err := r.fetch(terms); err != nil {
 		return nil, err
@@ -63,8 +100,8 @@ func (r *ranker) rank(terms []term) ([]*candidate, error) {
 		if i == 0 || t.required || terms[i-1].required {
 			continue
 		}
-		pair := matches{}
-		if err := r.find(pair, terms[i-1].followedBy(t).expression(), 1); err != nil {
+		pair, err := r.find(terms[i-1].followedBy(t).expression(), 1)
+		if err != nil {
 			return nil, err
 		}
 		r.score(pair, pairShare, false)
@@ -103,8 +140,8 @@ func (r *ranker) addTerm(t term) error {
 	r.found = append(r.found, t)
 	if t.required && len(found) > 0 {
 		r.required++
-		for number := range found {
-			r.candidates[number].required++
+		for _, own := range found.byDocument() {
+			r.candidates[own[0].number()].required++
 		}
 	}
 	if t.required || len(found) > 0 {
@@ -112,8 +149,8 @@ func (r *ranker) addTerm(t term) error {
 	}
 	pieces := t.pieces()
 	for _, piece := range pieces {
-		found := matches{}
-		if err := r.find(found, piece.expression(), 1); err != nil {
+		found, err := r.find(piece.expression(), 1)
+		if err != nil {
 			return err
 		}
 		r.score(found, 1/math.Sqrt(float64(len(pieces))), true)
@@ -122,66 +159,57 @@ func (r *ranker) addTerm(t term) error {
 	return nil
 }
 
-func (r *ranker) findTerm(t term) (matches, error) {
-	found := matches{}
+func (r *ranker) findTerm(t term) (hits, error) {
 	if sha.MatchString(t.whole) { // A commit leads to the session that made it, not those that listed it.
-		if err := r.find(found, `"`+t.whole[:shortSHA]+`"`, 1); err != nil {
-			return nil, err
-		}
-		maps.DeleteFunc(found, func(_ int64, passages map[address]float64) bool {
-			maps.DeleteFunc(passages, func(a address, _ float64) bool { return a.kind() != commit })
-			return len(passages) == 0
-		})
-		if len(found) > 0 {
-			return found, nil
+		found, err := r.find(`"`+t.whole[:shortSHA]+`"`, 1)
+		found = slices.DeleteFunc(found, func(h hit) bool { return h.kind() != commit })
+		if len(found) > 0 || err != nil {
+			return found, err
 		}
 	}
-	if prefix := t.asPrefix(); prefix != "" && !t.required {
-		if err := r.find(found, prefix, prefixShare); err != nil {
-			return nil, err
-		}
+	found, err := r.find(t.expression(), 1)
+	if t.asPrefix() == "" || t.required || err != nil {
+		return found, err
 	}
-	return found, r.find(found, t.expression(), 1)
+	longer, err := r.find(t.asPrefix(), prefixShare)
+	return found.merge(longer, math.Max), err
 }
 
-func (r *ranker) find(found matches, expression string, worth float64) (err error) {
+func (r *ranker) find(expression string, worth float64) (found hits, err error) {
 	addresses, fetched := r.fetched[expression]
 	if !fetched {
 		addresses, err = r.index.match(expression)
 	}
+	found = make(hits, 0, len(addresses))
 	for _, a := range addresses {
-		if r.allowed[a.number()] == nil || r.kind != "" && kinds[a.kind()].name != r.kind {
-			continue
+		if r.allowed[a.number()] != nil && (r.kind == "" || kinds[a.kind()].name == r.kind) {
+			found = append(found, hit{a, worth})
 		}
-		if found[a.number()] == nil {
-			found[a.number()] = map[address]float64{}
-		}
-		found[a.number()][a] = worth
 	}
-	return err
+	return found, err
 }
 
-// score adds one term's matches. If it is a word of the query, it also counts toward coverage.
-func (r *ranker) score(found matches, share float64, isWord bool) {
-	if len(found) == 0 {
-		return
-	}
-	holders := float64(len(found))
+// score adds one term's hits, and uses them up. If it is a word of the query, it also counts toward coverage.
+func (r *ranker) score(found hits, share float64, isWord bool) {
+	documents := found.byDocument()
+	holders := float64(len(documents))
 	rarity := share * math.Log(1+(float64(len(r.allowed))-holders+0.5)/(holders+0.5))
-	if isWord {
+	if isWord && holders > 0 {
 		r.rarity += rarity
 	}
-	for number, passages := range found {
+	for _, own := range documents {
+		number := own[0].number()
 		c := r.candidates[number]
 		if c == nil {
-			c = &candidate{document: r.allowed[number], passages: map[address]float64{}}
+			c = &candidate{document: r.allowed[number]}
 			r.candidates[number] = c
 		}
 		var frequency, most float64
-		for a, worth := range passages {
-			frequency, most = frequency+worth*kinds[a.kind()].weight, max(most, worth)
-			c.passages[a] += worth * rarity
+		for i, h := range own {
+			frequency, most = frequency+h.worth*kinds[h.kind()].weight, max(most, h.worth)
+			own[i].worth *= rarity
 		}
+		c.passages = c.passages.merge(own, func(a, b float64) float64 { return a + b })
 		frequency /= 1 - lengthShare + lengthShare*float64(c.length)/r.averageLength
 		c.score += rarity * frequency * (saturation + 1) / (frequency + saturation)
 		if isWord {
@@ -192,18 +220,17 @@ func (r *ranker) score(found matches, share float64, isWord bool) {
 
 func (r *ranker) finish(c *candidate) {
 	var best, inTitle float64
-	for a, rarity := range c.passages {
-		if a.kind() == title {
-			inTitle = max(inTitle, rarity)
+	for _, h := range c.passages {
+		if h.kind() == title {
+			inTitle = max(inTitle, h.worth)
 		}
 		// The kind counts for little here, or a title with one word would beat a reply with all.
-		if score := rarity * math.Pow(kinds[a.kind()].weight, 0.25); score > best || score == best && a < c.best {
-			best, c.best = score, a
+		if score := h.worth * math.Sqrt(math.Sqrt(kinds[h.kind()].weight)); score > best {
+			best, c.best = score, h.address
 		}
 	}
 	c.score = (c.score + nearShare*best + titleShare*inTitle) * (1 + c.covered/r.rarity)
 	if c.minor {
 		c.score *= minorShare
 	}
-	c.score = math.Round(c.score * 1e6) // Sums over maps differ in their last bits from run to run.
 }

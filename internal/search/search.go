@@ -171,11 +171,12 @@ func (s *Searcher) result(c *candidate, content content, terms []term, days cale
 }
 
 // bestBesidesTitle returns the passage to show, since a result gives its title anyway, or 0.
-func (c *candidate) bestBesidesTitle() (best address) {
-	for _, a := range slices.Sorted(maps.Keys(c.passages)) {
-		if a.kind() != title && c.passages[a] > c.passages[best] {
-			best = a
+func (c *candidate) bestBesidesTitle() address {
+	var best hit
+	for _, h := range c.passages {
+		if h.kind() != title && h.worth > best.worth {
+			best = h
 		}
 	}
-	return best
+	return best.address
 }

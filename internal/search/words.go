@@ -1,9 +1,10 @@
 package search
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"vaultsync/internal/text/phrase"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -48,11 +49,5 @@ func startsPart(previous rune, rest string) bool {
 }
 
 // fillers are the words of a question that say nothing of its subject.
-var fillers = func() map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(`a about an and are as at be by did do does for from had has have how i in is it its me my
-		of on or our s that the their there this to us was we were what when where which who why with you`) {
-		set[word] = true
-	}
-	return set
-}()
+var fillers = phrase.Set(`a about an and are as at be by did do does for from had has have how i in is it its me my
+		of on or our s that the their there this to us was we were what when where which who why with you`)
