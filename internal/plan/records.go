@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"vaultsync/internal/history"
@@ -134,14 +133,15 @@ func recordTargets(s *Scope) (targets []publish.Target, err error) {
 	return targets, nil
 }
 
-// targets returns a target for each part of the month. Its stories are read only if it changed.
+// targets returns a target for each part of the month. Its stories are read only if it changed, and
+// are not kept, since all months together would take much memory.
 func (m recordMonth) targets(s *Scope, name string) (targets []publish.Target, err error) {
 	m.Links = s.links(sessionIDs(m.Sessions)...)
-	hash, content := publish.Hash(m), sync.OnceValues(func() ([]machines.Line, error) { return m.lines(s) })
+	hash := publish.Hash(m)
 	d, _, err := divisions.Get(s.Ledger.Reader, name)
 	if err == nil && d.Hash != hash {
 		var lines []machines.Line
-		lines, err = content()
+		lines, err = m.lines(s, 0, len(m.Sessions)+len(m.Cache))
 		d = division{hash, machines.Split(lines)}
 	}
 	next := 0
@@ -150,20 +150,20 @@ func (m recordMonth) targets(s *Scope, name string) (targets []publish.Target, e
 		next += count
 		targets = append(targets, recordTarget(s, machines.FileName(name, i+1), func() recordSource {
 			return recordSource{Content: hash, before: func(tx *ledger.Tx) { divisions.Put(tx, name, d) },
-				lines: func() ([]machines.Line, error) {
-					lines, err := content()
-					if err != nil {
-						return nil, err
-					}
-					return lines[from : from+count], nil
-				}}
+				lines: func() ([]machines.Line, error) { return m.lines(s, from, from+count) }}
 		}))
 	}
 	return targets, err
 }
 
-func (m recordMonth) lines(s *Scope) (lines []machines.Line, err error) {
-	for _, session := range m.Sessions {
+// lines returns some of the month's lines, of which there is one for each session and then each cached day.
+func (m recordMonth) lines(s *Scope, from, to int) (lines []machines.Line, err error) {
+	for i := from; i < to; i++ {
+		if i >= len(m.Sessions) {
+			lines = append(lines, machines.Line{Cache: m.Cache[i-len(m.Sessions)].Rows})
+			continue
+		}
+		session := m.Sessions[i]
 		line := machines.Line{Tally: &session.Mine.Tally, Title: session.Mine.Headline, Defers: session.Owner != s.Machines.Name}
 		if line.Story, err = s.Ledger.Story(session.Mine); err != nil {
 			return nil, err
@@ -172,9 +172,6 @@ func (m recordMonth) lines(s *Scope) (lines []machines.Line, err error) {
 			line.Note = m.Links[notes.Session+session.ID()]
 		}
 		lines = append(lines, line)
-	}
-	for _, day := range m.Cache {
-		lines = append(lines, machines.Line{Cache: day.Rows})
 	}
 	return lines, nil
 }
