@@ -12,7 +12,34 @@ import (
 // When a note is renamed, Obsidian rewrites the target of each link to it, and the link's text too
 // where that was the note's name. So a line with links is also known by the text that it shows.
 
-var linkPattern = regexp.MustCompile(`\[\[([^\[\]|]*?)(?:\\?\|([^\[\]]*))?\]\]`)
+// When a note is renamed, Obsidian rewrites the target of each link to it, and the link's text too
+// where that was the note's name. So a line with links is also known by the text that it shows.
+
+// replaceLinks returns a text with each [[link]] replaced.
+func replaceLinks(text string, replace func(link string) string) string {
+	var out strings.Builder
+	for {
+		end := strings.Index(text, "]]")
+		if end < 0 {
+			return out.String() + text
+		}
+		if start := strings.LastIndexAny(text[:end], "[]") - 1; start >= 0 && text[start:start+2] == "[[" {
+			out.WriteString(text[:start])
+			out.WriteString(replace(text[start : end+2]))
+		} else {
+			out.WriteString(text[:end+2])
+		}
+		text = text[end+2:]
+	}
+}
+
+func linksIn(text string) (links []string) {
+	replaceLinks(text, func(link string) string {
+		links = append(links, link)
+		return ""
+	})
+	return links
+}
 
 // splitLink returns the name of the note that a link leads to, and the text that it shows.
 func splitLink(link string) (name, shown string) {
@@ -25,7 +52,7 @@ func splitLink(link string) (name, shown string) {
 func (m *merger) draftLinks() map[string]string {
 	if m.links == nil {
 		m.links = map[string]string{}
-		for _, link := range linkPattern.FindAllString(m.draft.Text, -1) {
+		for _, link := range linksIn(m.draft.Text) {
 			name, shown := splitLink(link)
 			m.links[name] = shown
 		}
@@ -40,7 +67,7 @@ func (m *merger) withoutLinks(text string) (shown string, linked bool) {
 		return text, false
 	}
 	linked = true
-	shown = linkPattern.ReplaceAllStringFunc(text, func(link string) string {
+	shown = replaceLinks(text, func(link string) string {
 		name, shown := splitLink(link)
 		drafted, known := m.draftLinks()[name]
 		linked = linked && known
@@ -56,14 +83,14 @@ func (m *merger) withoutLinks(text string) (shown string, linked bool) {
 // or to one whose name differs from that only in its digits, such as another day's.
 func (m *merger) linksAsDraft(text string) bool {
 	withoutDigits := func(name string) string { return digitPattern.ReplaceAllString(name, "") }
-	links := linkPattern.FindAllString(text, -1)
+	links := linksIn(text)
 	for name := range m.draftLinks() {
 		links = slices.DeleteFunc(links, func(link string) bool {
 			other, _ := splitLink(link)
 			return withoutDigits(other) == withoutDigits(name)
 		})
 	}
-	return len(links) == 0 && linkPattern.MatchString(text)
+	return len(links) == 0 && linksIn(text) != nil
 }
 
 var digitPattern = regexp.MustCompile(`\d`)
@@ -72,7 +99,7 @@ func linksSum(shown string) uint64 { return combine(linksKey, sumOf([]byte(shown
 
 // linkedNames returns the names that a text's links lead to, as one string.
 func linkedNames(text string) (names string) {
-	for _, link := range linkPattern.FindAllString(text, -1) {
+	for _, link := range linksIn(text) {
 		name, _ := splitLink(link)
 		names += name + "\n"
 	}

@@ -153,7 +153,7 @@ func (t *tableMerge) divide(r row) ownRow {
 
 // isLinks reports whether a cell holds only links with a text of their own, as ours have.
 func isLinks(cell string) bool {
-	return strings.Contains(cell, `\|`) && strings.Trim(linkPattern.ReplaceAllString(cell, ""), " ·") == ""
+	return strings.Contains(cell, `\|`) && strings.Trim(replaceLinks(cell, func(string) string { return "" }), " ·") == ""
 }
 
 // matchRows returns the note's row for each of the draft's. A row is known by its first cell and

@@ -72,7 +72,9 @@ func (b *bench) main() (err error) {
 	}
 	if b.binary == "" {
 		b.binary = filepath.Join(b.scratch, "vaultsync.exe")
-		if out, err := exec.Command("go", "build", "-o", b.binary, "./cmd/vaultsync").CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-o", b.binary, "./cmd/vaultsync")
+		build.Env = append(os.Environ(), "CGO_ENABLED=0") // as a release is built
+		if out, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("build: %w: %s", err, out)
 		}
 	}

@@ -34,15 +34,21 @@ type Work struct {
 	Files, Fixed int
 }
 
-// Entry chooses what an entry shows.
-func (p Part) Entry() Entry {
-	e := Entry{Start: p.Start, Active: p.Active, Mix: p.Mix, Outcomes: bestWithModel(p.Outcomes),
-		Changes: largest(p.Changes, maxChanges), MoreChanges: max(0, len(p.Changes)-maxChanges)}
-	for i := range e.Outcomes {
-		if len(e.Outcomes) > maxExplained {
-			e.Outcomes[i].Detail = ""
+// Accomplishments chooses the outcomes that an entry shows.
+func (p Part) Accomplishments() []Point {
+	best := bestWithModel(p.Outcomes)
+	for i := range best {
+		if len(best) > maxExplained {
+			best[i].Detail = ""
 		}
 	}
+	return best
+}
+
+// Entry chooses what an entry shows.
+func (p Part) Entry() Entry {
+	e := Entry{Start: p.Start, Active: p.Active, Mix: p.Mix, Outcomes: p.Accomplishments(),
+		Changes: largest(p.Changes, maxChanges), MoreChanges: max(0, len(p.Changes)-maxChanges)}
 	for _, kind := range p.Mix.Ranked() {
 		if len(e.Work) == 0 || len(e.Work) < 3 && p.Mix[kind] >= p.Mix.Total()/12 {
 			others := slices.DeleteFunc(slices.Clone(p.Changes), func(c Change) bool { return kindOfFile(c.Path, c.Created) == kind })
@@ -101,6 +107,7 @@ func Ranked(outcomes []Point) (kept []Point) {
 		}
 	}
 	seen := make(map[string]bool, len(outcomes))
+	kept = slices.Grow(kept, len(outcomes))
 	for _, p := range slices.Backward(outcomes) {
 		passing := p.Kind == KindAnswer && (2*p.worth() < most || p.worth() < made) || p.Kind == KindFinding && 5*p.worth() < most
 		if !seen[p.Text] && p.Kind != KindFixed && !passing {
@@ -167,12 +174,20 @@ func (s *Story) Results(part Part) (kept []Point) {
 // ShareOut shares a limit out among sessions' results, so that a long session does not crowd out
 // the others. It also returns how many it left out.
 func ShareOut(sessions [][]Point, limit int) (chosen []Point, more int) {
-	all := textsOf(slices.Concat(sessions...))
+	var all []string
+	ranked := make([][]Point, len(sessions))
+	for i, points := range sessions {
+		all, ranked[i] = append(all, textsOf(points)...), Ranked(points)
+	}
 	for each, before := 1, -1; each <= limit && len(chosen) < min(limit, len(all)) && len(chosen) > before; each++ {
 		before = len(chosen)
-		chosen = nil
-		for _, points := range sessions {
-			chosen = append(chosen, Best(points, each)...)
+		chosen = chosen[:0]
+		for _, points := range ranked {
+			for _, p := range points {
+				if p.Rank < each {
+					chosen = append(chosen, p)
+				}
+			}
 		}
 	}
 	chosen = Best(chosen, limit)

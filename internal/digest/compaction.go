@@ -104,7 +104,7 @@ func summaryPart(text string) string {
 			text = before + after
 		}
 	}
-	return strings.NewReplacer("<summary>", "", "</summary>", "").Replace(text)
+	return strings.ReplaceAll(strings.ReplaceAll(text, "<summary>", ""), "</summary>", "")
 }
 
 // sectionHeading matches titles, never numbers, since those repeat and shift.
@@ -115,6 +115,9 @@ func sectionHeading(line string) (topic Topic, rest string, ok bool) {
 		return Whole, "", false
 	}
 	title, rest, _ = strings.Cut(title, ":")
+	if len(title) > 40 { // No title is that long.
+		return Whole, "", false
+	}
 	topic, ok = topicOf(strings.Trim(title, "* "))
 	numbered := !strings.HasPrefix(line, title)
 	return topic, strings.TrimLeft(rest, "* "), ok && (numbered || strings.TrimSpace(rest) == "")

@@ -169,14 +169,20 @@ func cause(reply string) string {
 
 // isIncidental names the commands that look, filter or prepare. Their failure is no error of the work.
 func isIncidental(c shell.Command) bool {
-	const programs = " cd ls cat head tail grep egrep rg find fd echo printf sleep wc sort uniq awk sed cut tr tee jq which type test [ " +
-		"true false pwd export source . diff stat file tree xargs mkdir touch less date ps pgrep lsof set command wait read du "
-	return strings.Contains(programs, " "+c.Program+" ") || c.Program == "git" && len(c.Operands()) > 0 &&
-		strings.Contains(" status diff log show add branch grep rev-parse remote ls-files blame ", " "+c.Operands()[0]+" ")
+	return incidentalPrograms[c.Program] || c.Program == "git" && incidentalInGit[firstOperand(c.Operands())]
 }
 
+var (
+	incidentalPrograms = phrase.Set(`cd ls cat head tail grep egrep rg find fd echo printf sleep wc sort uniq awk sed cut tr tee jq which type
+		test [ true false pwd export source . diff stat file tree xargs mkdir touch less date ps pgrep lsof set command wait read du`)
+	incidentalInGit = phrase.Set("status diff log show add branch grep rev-parse remote ls-files blame")
+	testRunners     = phrase.Set("pytest unittest jest vitest mocha rspec phpunit tox ctest bats gotestsum")
+	withSubcommands = phrase.Set(`git gh go cargo npm pnpm yarn bun deno mix make just docker kubectl terraform dotnet gradle gradlew mvn
+		pip uv poetry rails rake swift dbt playwright flutter`)
+)
+
 func isTest(c shell.Command) bool {
-	if strings.Contains(" pytest unittest jest vitest mocha rspec phpunit tox ctest bats gotestsum ", " "+c.Program+" ") {
+	if testRunners[c.Program] {
 		return true
 	}
 	_, subcommand, _ := strings.Cut(name(c), " ")
@@ -185,13 +191,11 @@ func isTest(c shell.Command) bool {
 
 // name is a command's program and, for the programs that have them, its subcommand.
 func name(c shell.Command) string {
-	const withSubcommands = " git gh go cargo npm pnpm yarn bun deno mix make just docker kubectl terraform dotnet gradle gradlew mvn " +
-		"pip uv poetry rails rake swift dbt playwright flutter "
 	operands := c.Operands()
 	switch {
 	case len(operands) > 1 && (operands[0] == "run" || c.Program == "gh") && c.Program != "docker" && !strings.Contains(operands[1], " "):
 		return c.Program + " " + operands[0] + " " + phrase.Shorten(operands[1], 40)
-	case len(operands) > 0 && strings.Contains(withSubcommands, " "+c.Program+" "):
+	case len(operands) > 0 && withSubcommands[c.Program]:
 		return c.Program + " " + phrase.Shorten(operands[0], 40)
 	case len(operands) > 0 && len(operands[0]) < 60 && !strings.ContainsAny(operands[0], " \n(") &&
 		phrase.HasPrefix(c.Program, "python", "node", "bash", "ruby"):
@@ -227,12 +231,14 @@ func verdictOf(output string) (v verdict) {
 	return cmp.Or(v, marked)
 }
 
+var escapedLines = strings.NewReplacer(`:\n\n`, ": ", `\n`, "\n")
+
 // errorMessage picks the line of an output that says what went wrong, or "" if none is known to.
 func errorMessage(output string) string {
 	const short = 2 // lines
 	var said []string
 	var marked, counted, complaint string
-	for line := range strings.Lines(strings.NewReplacer(`:\n\n`, ": ", `\n`, "\n").Replace(output)) {
+	for line := range strings.Lines(escapedLines.Replace(output)) {
 		line = strings.TrimSpace(line)
 		switch failures, isTally := phrase.TestTally(line); {
 		case strings.Trim(line, "=-_*. …") == "" || strings.HasPrefix(line, "Exit code"):

@@ -77,7 +77,7 @@ func (m *merger) readEntry(day calendar.Day) error {
 	part, _ := m.story.Part(m.session.Spans, from, to)
 	var listed []digest.Point
 	if !p.recorded && slices.ContainsFunc(p.Lines, func(l vault.Line) bool { return notes.GivesDuration(l, part.Active) }) {
-		listed = slices.Concat(part.Entry().Outcomes, part.Entry().Notes)
+		listed = slices.Concat(part.Accomplishments(), part.Entry().Notes)
 	}
 	for _, line := range m.compare(p, listed, true) {
 		switch {

@@ -8,6 +8,7 @@ import (
 	"vaultsync/internal/edited"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/query"
+	"vaultsync/internal/system/parallel"
 	"vaultsync/vault"
 )
 
@@ -30,7 +31,7 @@ func (e *Engine) read(ctx context.Context, v *vault.Vault, log *Trouble, answer 
 		if err := r.refresh(ctx); err != nil {
 			return err
 		}
-		return answer(r.View)
+		return r.Ledger.Snapshot(func() error { return answer(r.View) })
 	})
 	if !errors.Is(err, errLocked) {
 		return err
@@ -60,6 +61,7 @@ func (e *Engine) Read(ctx context.Context, answer func(*query.Query) error) (log
 // Ask is Read with the notes as you left them.
 func (e *Engine) Ask(ctx context.Context, answer func(*query.Query, *edited.Reader) error) (log Trouble, err error) {
 	err = e.read(ctx, e.knownVault(&log), &log, func(view View) error {
+		parallel.Expect(parallel.BulkWork)
 		reader, err := edited.NewReader(view.Query, view.Ledger, view.Site, e.Redactor, &log)
 		if err != nil {
 			return err

@@ -54,6 +54,8 @@ type Session struct {
 	Project      *Project
 	Days         []calendar.Day
 	Aftermath
+
+	belonging uint64 // a hash of its project and owner
 }
 
 // A Project is the sessions of one project.
@@ -108,7 +110,7 @@ func (s *Session) ID() string { return s.Session }
 
 // Fingerprint changes whenever anything does that a note can show of the session.
 func (s *Session) Fingerprint() uint64 {
-	sum := xxhash.Sum64String(s.Project.Name) + 3*xxhash.Sum64String(s.Project.Key) + 5*xxhash.Sum64String(s.Owner) + uint64(s.DroppedUntil)
+	sum := s.belonging + uint64(s.DroppedUntil)
 	for _, account := range []*usage.Account{s.Account, s.Local, s.Mine} {
 		if account != nil {
 			sum = 31*sum + account.StoryRevision

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"vaultsync/internal/history/project"
 )
 
@@ -57,13 +59,19 @@ func (h *History) checkoutsOf(source Source) []project.Checkout {
 	h.Same = h.joinCheckouts(source)
 	checkouts, latest := make([]project.Checkout, len(h.Sessions)), map[project.Checkout]string{} // by name
 	var worktrees []int
+	folders := map[[2]string]string{} // WorktreeOf is slow, and sessions share directories.
 	for i, s := range h.Sessions {
 		same := source.Same[s.Owner]
 		if s.Owner == source.Machine {
 			same = h.Same
 		}
 		checkouts[i] = project.Checkout{Machine: s.Owner, Root: cmp.Or(same[s.Root], s.Root)}
-		if folder := project.WorktreeOf(s.Dir, s.Root); folder != "" && same[s.Root] == "" {
+		folder, known := folders[[2]string{s.Dir, s.Root}]
+		if !known {
+			folder = project.WorktreeOf(s.Dir, s.Root)
+			folders[[2]string{s.Dir, s.Root}] = folder
+		}
+		if folder != "" && same[s.Root] == "" {
 			checkouts[i].Root, worktrees = folder, append(worktrees, i)
 		} else {
 			latest[project.Checkout{Machine: s.Owner, Root: project.BaseName(s.Root)}] = checkouts[i].Root
@@ -101,6 +109,7 @@ func (h *History) nameProjects(source Source) {
 			h.Projects = append(h.Projects, byName[name])
 		}
 		s.Project = byName[name]
+		s.belonging = xxhash.Sum64String(name) + 3*xxhash.Sum64String(s.Project.Key) + 5*xxhash.Sum64String(s.Owner)
 		s.Project.Sessions = append(s.Project.Sessions, s)
 	}
 	slices.SortFunc(h.Projects, func(a, b *Project) int { return strings.Compare(a.Name, b.Name) })

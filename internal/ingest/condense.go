@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -42,6 +43,15 @@ type condenser struct {
 	events               pack.Writer
 	branch, lastDir      string
 	model, redactedModel string // the latest
+}
+
+// condensers holds those that are done with, for their buffers.
+var condensers = sync.Pool{New: func() any { return new(condenser) }}
+
+func newCondenser(redactor *redact.Redactor, session string) *condenser {
+	c := condensers.Get().(*condenser)
+	*c = condenser{redactor: redactor, session: SessionID(session), events: c.events[:0], marks: usage.Marks{Lines: c.marks.Lines[:0]}}
+	return c
 }
 
 // text redacts s and only then shortens it.

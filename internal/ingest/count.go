@@ -57,7 +57,7 @@ func countFresh(l *ledger.Ledger, c *config.Config) error {
 	if err := r.rank(fresh); err != nil {
 		return err
 	}
-	counts, err := parallel.Map(fresh, r.count)
+	counts, err := ledger.Map(l.Reader, fresh, r.count)
 	if err != nil {
 		return err
 	}

@@ -12,15 +12,18 @@ import (
 func (c *condenser) excerpt(result *agent.Result) string {
 	const failureHead = 600
 	output := phrase.WithoutANSI(result.Output)
-	if !result.Failed && len(tellingLines(output)) == 0 {
+	lines := tellingLines(output)
+	if !result.Failed && len(lines) == 0 {
 		return ""
 	}
-	output = c.redactor.Text(output)
+	if redacted := c.redactor.Text(output); redacted != output {
+		output, lines = redacted, tellingLines(redacted)
+	}
 	var kept []string
 	if result.Failed {
 		kept = append(kept, phrase.Cap(output, failureHead))
 	}
-	for _, line := range tellingLines(output) {
+	for _, line := range lines {
 		if !result.Failed || !strings.Contains(kept[0], line) {
 			kept = append(kept, phrase.Cap(line, lineLength))
 		}
@@ -74,8 +77,7 @@ func topicOf(line string) topic {
 	}
 	var failures int
 	var isTally bool
-	// Few lines are worth taking apart.
-	if len(line) <= lineLength && strings.ContainsAny(line, "0123456789") && phrase.Contains(line, "pass", "fail", "Pass", "Fail", "PASS", "FAIL") {
+	if len(line) <= lineLength {
 		failures, isTally = phrase.TestTally(line)
 	}
 	switch {

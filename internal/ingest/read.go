@@ -86,6 +86,7 @@ func read(s source, redactor *redact.Redactor, filter project.Filter, yield func
 				p.quarters = quarters(&c.marks)
 			}
 			out.parts = append(out.parts, p)
+			condensers.Put(c)
 		}
 		open, damaged = nil, reader.Damaged()
 		clear(bySession)
@@ -95,7 +96,7 @@ func read(s source, redactor *redact.Redactor, filter project.Filter, yield func
 		record := s.complete(reader.Record())
 		c := bySession[record.Session]
 		if c == nil {
-			c = &condenser{redactor: redactor, session: SessionID(record.Session)}
+			c = newCondenser(redactor, record.Session)
 			bySession[record.Session] = c
 			open = append(open, c)
 		}
@@ -140,7 +141,7 @@ func Condense(a agent.Agent, unit agent.Unit, from agent.Cursor, redactor *redac
 	}
 	defer reader.Close()
 	unit.Modified = info.ModTime()
-	c := condenser{redactor: redactor, session: SessionID(unit.Session)}
+	c := newCondenser(redactor, unit.Session)
 	for reader.Next() {
 		c.add(source{Unit: unit}.complete(reader.Record()))
 		c.marks.Lines = c.marks.Lines[:0] // Nothing is counted.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/s2"
@@ -91,7 +92,14 @@ func unpackKeys(keys []uint64, packed []byte) []uint64 {
 	return keys
 }
 
-func compress(data []byte) []byte { return slices.Clone(s2.Encode(nil, data)) }
+var compressing = sync.Pool{New: func() any { return new([]byte) }}
+
+func compress(data []byte) []byte {
+	room := compressing.Get().(*[]byte)
+	defer compressing.Put(room)
+	*room = s2.Encode(*room, data)
+	return slices.Clone(*room)
+}
 
 func decompress(data []byte) ([]byte, error) {
 	const limit = 1 << 30

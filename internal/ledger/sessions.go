@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"database/sql"
+	"encoding/json"
 
 	"vaultsync/internal/history/project"
 	"vaultsync/internal/history/usage"
@@ -148,4 +149,17 @@ func (r *Reader) Story(a *usage.Account) (data []byte, err error) {
 		return nil, err
 	}
 	return decompress(data)
+}
+
+// Stories returns those that are stored of some of this ledger's sessions, by their ids.
+func (r *Reader) Stories(sessions []string) (map[string][]byte, error) {
+	ids, _ := json.Marshal(sessions) // Strings always marshal.
+	all := make(map[string][]byte, len(sessions))
+	var id string
+	var data sql.RawBytes
+	const query = "SELECT session, data FROM json_each(?) JOIN stories ON session = value"
+	return all, r.each(query, []any{string(ids)}, []any{&id, &data}, func() (err error) {
+		all[id], err = decompress(data)
+		return err
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"vaultsync/internal/ledger/pack"
+	"vaultsync/internal/system/parallel"
 )
 
 // A Reader reads a ledger. Outside a transaction, its methods may run concurrently.
@@ -70,6 +71,28 @@ func (l *Ledger) UpdateDurably(change func(*Tx) error) error {
 	err := l.Update(change)
 	_, restoreErr := l.db.Exec("PRAGMA synchronous = normal")
 	return errors.Join(err, restoreErr)
+}
+
+// Snapshot runs many reads in one transaction, which spares each a file lock of its own. They must
+// not write.
+func (r *Reader) Snapshot(read func() error) error {
+	if _, err := r.db.Exec("SAVEPOINT snapshot"); err != nil {
+		return err
+	}
+	err := read()
+	if _, releaseErr := r.db.Exec("RELEASE snapshot"); err == nil {
+		return releaseErr
+	}
+	return err
+}
+
+// Map is parallel.Map in a Snapshot.
+func Map[In, Out any](r *Reader, items []In, read func(In) (Out, error)) (results []Out, err error) {
+	err = r.Snapshot(func() error {
+		results, err = parallel.Map(items, read)
+		return err
+	})
+	return results, err
 }
 
 // fail keeps the first error, and reports whether there is one.

@@ -141,7 +141,7 @@ func ListedInSession(story *digest.Story, lines []vault.Line) (listed []digest.P
 		}
 	}
 	if len(story.Modelled) == 0 {
-		listed = append(listed, digest.Part{Outcomes: story.Outcomes}.Entry().Outcomes...)
+		listed = append(listed, digest.Part{Outcomes: story.Outcomes}.Accomplishments()...)
 	}
 	return listed
 }

@@ -60,6 +60,11 @@ func (s *Scope) completeReport() error {
 	r, paths := &s.Report, s.Index.Paths
 	r.Note = paths[notes.Session+s.Session]
 	r.Today = Today{s.Today, paths[notes.DayID(s.Today)], s.Query.Over(s.Today.Alone()).Total(), s.logs.memos[s.Today].Savings}
+	for _, id := range s.idsOf(notes.Skill) {
+		if s.placed[id] {
+			r.Proposals = append(r.Proposals, paths[id])
+		}
+	}
 	for _, id := range s.Index.Missed {
 		if n := s.Index.Notes[id]; n != nil && n.Deleted && !kindOf(id).Fixed {
 			r.Deleted++

@@ -76,6 +76,7 @@ type reviewSource struct {
 func (r reviewSource) Render(e *publish.Edit) error {
 	o, p := r.Overview, r.Period
 	work := o.Work.Within(p.Days)
+	o.scope.Query.Preload(work.Sessions)
 	view := notes.ReviewView{ID: p.ID, Title: p.Title, Unit: p.Unit, Both: o.Work.Total(), Projects: o.projectRows(p.Days),
 		This: o.periodRow(notes.Link{}, p.Days), Previous: o.periodRow(notes.Link{}, calendar.Range{First: o.Work.Days.First, Last: p.Days.First - 1})}
 	if p.Unit == "month" {

@@ -121,7 +121,7 @@ func (o overview) mergeSection(e *publish.Edit, sessions []*history.Session, dra
 			return err
 		}
 		if part, earns := story.Part(s.Spans, from, to); earns {
-			best := append(digest.Best(part.Entry().Outcomes, 1), digest.Point{})[0]
+			best := append(digest.Best(part.Accomplishments(), 1), digest.Point{})[0]
 			mentions = append(mentions, notes.Mention{ID: s.ID(), Start: time.UnixMilli(part.Start).In(o.scope.Config.Zone), Minutes: estimate.Shown(part.Active),
 				Session: o.Links.To(notes.Session+s.ID(), story.Title), Project: o.projectLink(s.Project), Outcome: best})
 			outcomes = append(outcomes, append([]digest.Point{{}}, story.Outcomes...))

@@ -21,10 +21,7 @@ func skillTargets(s *Scope) (targets []publish.Target, err error) {
 	for _, c := range sortedValues(proposals) {
 		if id := notes.Skill + c.Name; s.writes(s.Config.Notes.Skills, id) {
 			targets = append(targets, publish.Target{ID: id, Path: s.path(layout.Skill, layout.Values{Title: c.Name}), Activity: uint64(len(c.Sessions)),
-				Source: func() publish.Source {
-					s.Report.Proposals = append(s.Report.Proposals, s.Index.Paths[id])
-					return newSkillSource(s, c)
-				}})
+				Source: func() publish.Source { return newSkillSource(s, c) }})
 		}
 	}
 	return targets, err

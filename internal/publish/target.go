@@ -22,7 +22,7 @@ type Target struct {
 	Force    bool   // restore the parts of ours that you changed
 	Purge    bool   // it may hold something that was forgotten
 	// Source is called when the note's turn comes, so it can link to any note that has been placed.
-	// If it returns nil, the note is left alone.
+	// It runs beside others. If it returns nil, the note is left alone.
 	Source func() Source
 }
 
@@ -102,6 +102,8 @@ func Hash[T any](value T) uint64 { return hash(reflect.ValueOf(value)) }
 
 type fingerprinter interface{ Fingerprint() uint64 }
 
+var textMap = reflect.TypeFor[map[string]string]()
+
 func hash(v reflect.Value) (sum uint64) {
 	mix := func(sum, n uint64) uint64 {
 		sum = (sum ^ n ^ 0x5851F42D4C957F2D) * 0x9E3779B97F4A7C15
@@ -133,6 +135,12 @@ func hash(v reflect.Value) (sum uint64) {
 			sum = mix(sum, hash(v.Index(i)))
 		}
 	case reflect.Map:
+		if v.CanConvert(textMap) { // Most notes have one, and reflection would copy each string.
+			for key, value := range v.Convert(textMap).Interface().(map[string]string) {
+				sum += mix(mix(0, xxhash.Sum64String(key)), xxhash.Sum64String(value))
+			}
+			return sum
+		}
 		for entry := v.MapRange(); entry.Next(); {
 			sum += mix(mix(0, hash(entry.Key())), hash(entry.Value())) // A sum has no order.
 		}

@@ -79,7 +79,7 @@ func (w *Writer) Write(ctx context.Context, targets []Target) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		edits, err := parallel.Map(batch, w.render)
+		edits, err := ledger.Map(w.Index.ledger.Reader, batch, w.render)
 		if err != nil {
 			return err
 		}
@@ -116,21 +116,23 @@ func (w *Writer) Finish() error {
 	return w.Index.ledger.Compact()
 }
 
-func (w *Writer) outdated(targets []Target) (jobs []job) {
-	for _, t := range targets {
+func (w *Writer) outdated(targets []Target) []*job {
+	jobs := make([]*job, len(targets))
+	parallel.Each(len(targets), func(i int) {
+		t := &targets[i]
 		source := t.Source()
 		if source == nil {
-			continue
+			return
 		}
 		n, inputs := w.Index.Notes[t.ID], (Hash(source)^w.Settings)|1
 		if seen, onDisk := w.Index.OnDisk[t.ID]; !onDisk || t.Renew || n.Pending || n.InputHash != inputs || seen != n.Stamp {
-			jobs = append(jobs, job{t, source, inputs})
+			jobs[i] = &job{*t, source, inputs}
 		}
-	}
-	return jobs
+	})
+	return slices.DeleteFunc(jobs, func(j *job) bool { return j == nil })
 }
 
-func (w *Writer) render(j job) (*Edit, error) {
+func (w *Writer) render(j *job) (*Edit, error) {
 	x := w.Index
 	e := &Edit{Note: *x.Notes[j.ID], target: j.Target, index: x, style: w.Style, inputs: j.inputs}
 	e.seen, _ = x.Stamp(e.Path)

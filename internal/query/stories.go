@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"sync"
 
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
@@ -69,7 +68,7 @@ type builtStory struct {
 }
 
 func (q *Query) buildStories(sessions []*history.Session) ([]builtStory, error) {
-	built, err := parallel.Map(slices.DeleteFunc(slices.Clone(sessions), func(s *history.Session) bool { return !IsStale(s) }), q.buildStory)
+	built, err := ledger.Map(q.ledger, slices.DeleteFunc(slices.Clone(sessions), func(s *history.Session) bool { return !IsStale(s) }), q.buildStory)
 	q.recent = map[*history.Session]digested{}
 	for _, b := range built {
 		if err == nil && b.session.DroppedUntil == 0 {
@@ -107,42 +106,4 @@ func (q *Query) buildStory(s *history.Session) (builtStory, error) {
 	}
 	data, err := json.Marshal(story)
 	return builtStory{s, digested{d, a}, data}, err
-}
-
-// A storyCache holds the stories read lately, since each shows in a day, a week, a month and a project.
-type storyCache struct {
-	sync.Mutex
-	stories map[*history.Session]func() (*digest.Story, error)
-	size    int // of their JSON
-}
-
-const maxCachedStories = 6 << 20
-
-// Story returns a session's stored story, which is not nil and which the caller must not change.
-func (q *Query) Story(s *history.Session) (*digest.Story, error) {
-	c := &q.stories
-	c.Lock()
-	if c.stories == nil || c.size > maxCachedStories {
-		c.stories, c.size = map[*history.Session]func() (*digest.Story, error){}, 0
-	}
-	if c.stories[s] == nil {
-		data, readErr := q.ledger.Story(s.Account)
-		c.size += len(data)
-		c.stories[s] = sync.OnceValues(func() (*digest.Story, error) {
-			story := new(digest.Story)
-			if len(data) == 0 {
-				return story, readErr
-			}
-			// Another machine's session gets an empty story if its own cannot be read.
-			if err := ledger.DecodeJSON(data, story); err != nil && s.Machine == "" {
-				return story, err
-			}
-			story.DropUntil(s.DroppedUntil)
-			story.Notes = withoutLapsed(story.Notes, s, story.Branch)
-			return story, nil
-		})
-	}
-	decode := c.stories[s]
-	c.Unlock()
-	return decode()
 }

@@ -19,9 +19,9 @@ import (
 type call struct {
 	id      string
 	isShell bool
-	files   []patch.File // if it is a patch
-	polls   *call        // the command that it asks for more output of
-	printed string       // by a command that is still running
+	files   func() []patch.File // if it is a patch; most are never needed, since an event has the diff
+	polls   *call               // the command that it asks for more output of
+	printed string              // by a command that is still running
 }
 
 func (d *decoder) responseItem(item *fastjson.Value) {
@@ -38,7 +38,10 @@ func (d *decoder) responseItem(item *fastjson.Value) {
 }
 
 func (d *decoder) call(item *fastjson.Value) {
-	args, _ := d.arguments.ParseBytes(item.GetStringBytes("arguments"))
+	var args *fastjson.Value
+	if text := item.GetStringBytes("arguments"); text != nil {
+		args, _ = d.arguments.ParseBytes(text)
+	}
 	made := transcript.Call{ID: jsonl.Text(item, "call_id"), Tool: jsonl.Text(item, "name")}
 	waiting := &call{id: made.ID}
 	d.calls[made.ID] = waiting
@@ -52,12 +55,12 @@ func (d *decoder) call(item *fastjson.Value) {
 		}
 		return
 	case "apply_patch":
-		waiting.files = inDir(d.Base.Dir, patch.Files(cmp.Or(jsonl.Text(item, "input"), jsonl.Text(args, "input"))))
+		waiting.files = filesOf(cmp.Or(jsonl.Text(item, "input"), jsonl.Text(args, "input")), d.Base.Dir)
 		return
 	case "shell", "shell_command", "exec_command":
 		command, dir := cmp.Or(jsonl.Text(args, "cmd"), commandLine(args.Get("command"))), decode.Join(d.Base.Dir, jsonl.Text(args, "workdir"))
 		if strings.HasPrefix(command, "apply_patch") {
-			waiting.files = inDir(cmp.Or(dir, d.Base.Dir), patch.Files(command))
+			waiting.files = filesOf(command, cmp.Or(dir, d.Base.Dir))
 			return
 		}
 		made.Command, waiting.isShell = d.inPlace(dir, command), true
@@ -74,11 +77,14 @@ func (d *decoder) call(item *fastjson.Value) {
 	d.Call(made)
 }
 
-func inDir(dir string, files []patch.File) []patch.File {
-	for i := range files {
-		files[i].Path = decode.Join(dir, files[i].Path)
+func filesOf(text, dir string) func() []patch.File {
+	return func() []patch.File {
+		files := patch.Files(text)
+		for i := range files {
+			files[i].Path = decode.Join(dir, files[i].Path)
+		}
+		return files
 	}
-	return files
 }
 
 // inPlace has a command say where it ran, if that was outside the session's directory.
@@ -164,7 +170,7 @@ func (d *decoder) finish(c *call, output string, failed bool) {
 		result.Rejected = strings.Contains(start, "rejected by user") || strings.Contains(start, "aborted by user")
 	}
 	if c.files != nil {
-		d.Patch("apply_patch", c.files, result)
+		d.Patch("apply_patch", c.files(), result)
 	} else {
 		d.Result(result)
 	}

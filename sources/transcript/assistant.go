@@ -13,17 +13,17 @@ import (
 func (d *decoder) assistant(v *fastjson.Value, r *Record) {
 	message := v.Get("message")
 	content := message.Get("content")
-	if is(message, "<synthetic>", "model") || v.GetBool("isApiErrorMessage") {
+	if jsonl.Is(message, "<synthetic>", "model") || v.GetBool("isApiErrorMessage") {
 		if v.GetBool("isApiErrorMessage") {
 			r.Kind, r.Text = Failure, contentText(content)
 		}
 		return
 	}
 	r.Kind, r.Text, r.Usage = Reply, contentText(content), usages(v, r.UUID)
-	r.Continues = is(message, "tool_use", "stop_reason")
+	r.Continues = jsonl.Is(message, "tool_use", "stop_reason")
 	for _, block := range content.GetArray() {
-		if is(block, "tool_use", "type") {
-			c := call(text(block, "id"), text(block, "name"), block.Get("input"))
+		if jsonl.Is(block, "tool_use", "type") {
+			c := call(jsonl.Text(block, "id"), jsonl.Text(block, "name"), block.Get("input"))
 			r.Calls = append(r.Calls, c)
 			if c.Command == "" {
 				d.expectQuiet(c)
@@ -46,15 +46,15 @@ func usages(v *fastjson.Value, uuid string) []Usage {
 		return nil
 	}
 	response := usage(figures)
-	response.Request, response.Model = text(v, "requestId"), text(message, "model")
+	response.Request, response.Model = jsonl.Text(v, "requestId"), jsonl.Text(message, "model")
 	response.ID = cmp.Or(identifier(message.Get("id")), response.Request, uuid)
 	response.Finished = len(message.GetStringBytes("stop_reason")) > 0
 	all := []Usage{response}
 	for _, iteration := range figures.GetArray("iterations") {
-		if is(iteration, "advisor_message", "type") {
+		if jsonl.Is(iteration, "advisor_message", "type") {
 			advice := usage(iteration)
 			advice.ID = response.ID + "/advisor/" + strconv.Itoa(len(all))
-			advice.Model = cmp.Or(text(iteration, "model"), text(v, "advisorModel"))
+			advice.Model = cmp.Or(jsonl.Text(iteration, "model"), jsonl.Text(v, "advisorModel"))
 			advice.Request, advice.Finished, advice.US = response.Request, response.Finished, response.US
 			all = append(all, advice)
 		}
@@ -67,13 +67,13 @@ func usages(v *fastjson.Value, uuid string) []Usage {
 func attempts(response Usage, iterations []*fastjson.Value) (billed []Usage) {
 	served := 0
 	for i, iteration := range iterations {
-		if is(iteration, "fallback_message", "type") {
+		if jsonl.Is(iteration, "fallback_message", "type") {
 			served = i
 		}
 	}
 	for i, iteration := range iterations[:served] {
-		if attempt := usage(iteration); is(iteration, "message", "type") && attempt.Output > 0 {
-			attempt.ID, attempt.Model = response.ID+"/attempt/"+strconv.Itoa(i), text(iteration, "model")
+		if attempt := usage(iteration); jsonl.Is(iteration, "message", "type") && attempt.Output > 0 {
+			attempt.ID, attempt.Model = response.ID+"/attempt/"+strconv.Itoa(i), jsonl.Text(iteration, "model")
 			attempt.Request, attempt.Finished, attempt.US = response.Request, response.Finished, response.US
 			billed = append(billed, attempt)
 		}
@@ -93,8 +93,8 @@ func usage(v *fastjson.Value) Usage {
 		CacheWrite1h: long,
 		CacheRead:    jsonl.Count(v, "cache_read_input_tokens"),
 		WebSearches:  jsonl.Count(v, "server_tool_use", "web_search_requests"),
-		Fast:         is(v, "fast", "speed"),
-		US:           is(v, "us", "inference_geo"),
+		Fast:         jsonl.Is(v, "fast", "speed"),
+		US:           jsonl.Is(v, "us", "inference_geo"),
 	}
 }
 
@@ -105,11 +105,11 @@ func call(id, tool string, input *fastjson.Value) Call {
 		Text: firstText(input, "description", "plan", "skill", "query", "url", "pattern"),
 	}
 	if strings.HasPrefix(tool, "mcp__") {
-		c.Text = cmp.Or(text(input, "title"), c.Text)
+		c.Text = cmp.Or(jsonl.Text(input, "title"), c.Text)
 	}
 	switch tool {
 	case "Bash", "PowerShell":
-		c.Command = text(input, "command")
+		c.Command = jsonl.Text(input, "command")
 	case "Edit":
 		c.Edits = []Edit{edit(input)}
 	case "MultiEdit":
@@ -120,12 +120,14 @@ func call(id, tool string, input *fastjson.Value) Call {
 		c.Edits = []Edit{{New: firstText(input, "content", "new_source")}}
 	case "TodoWrite":
 		for _, todo := range input.GetArray("todos") {
-			c.Tasks = append(c.Tasks, Task{Subject: text(todo, "content"), Status: text(todo, "status")})
+			c.Tasks = append(c.Tasks, Task{Subject: jsonl.Text(todo, "content"), Status: jsonl.Text(todo, "status")})
 		}
 	case "TaskCreate", "TaskUpdate":
-		c.Tasks = []Task{{identifier(input.Get("taskId")), text(input, "subject"), text(input, "status")}}
+		c.Tasks = []Task{{identifier(input.Get("taskId")), jsonl.Text(input, "subject"), jsonl.Text(input, "status")}}
 	}
 	return c
 }
 
-func edit(v *fastjson.Value) Edit { return Edit{text(v, "old_string"), text(v, "new_string")} }
+func edit(v *fastjson.Value) Edit {
+	return Edit{jsonl.Text(v, "old_string"), jsonl.Text(v, "new_string")}
+}

@@ -53,13 +53,13 @@ func (d *decoder) decode(v *fastjson.Value, raw []byte) {
 
 func (d *decoder) header(v *fastjson.Value, raw []byte) Record {
 	r := Record{
-		UUID:       text(v, "uuid"),
+		UUID:       jsonl.Text(v, "uuid"),
 		Session:    shared(v, "sessionId", &d.last.Session),
 		Dir:        shared(v, "cwd", &d.last.Dir),
 		Branch:     shared(v, "gitBranch", &d.last.Branch),
 		Sidechain:  v.GetBool("isSidechain"),
 		Headless:   isHeadless(v),
-		CopiedFrom: text(v, "forkedFrom", "sessionId"),
+		CopiedFrom: jsonl.Text(v, "forkedFrom", "sessionId"),
 	}
 	if r.UUID == "" {
 		r.UUID = "line-" + strconv.FormatUint(xxhash.Sum64(raw), 16)
@@ -83,7 +83,7 @@ func shared(v *fastjson.Value, key string, last *string) string {
 }
 
 func (d *decoder) message(v *fastjson.Value, r Record) {
-	if is(v, "assistant", "type") {
+	if jsonl.Is(v, "assistant", "type") {
 		d.assistant(v, &r)
 	} else {
 		d.user(v, &r)
@@ -96,10 +96,10 @@ func (d *decoder) system(v *fastjson.Value, raw []byte) {
 	case "local_command":
 		d.localCommand(v, raw)
 	case "scheduled_task_fire":
-		d.timer = text(v, "uuid")
+		d.timer = jsonl.Text(v, "uuid")
 	case "away_summary":
 		r := d.header(v, raw)
-		r.Kind, r.Text = Status, strings.TrimSpace(settingsHint.ReplaceAllString(text(v, "content"), ""))
+		r.Kind, r.Text = Status, strings.TrimSpace(settingsHint.ReplaceAllString(jsonl.Text(v, "content"), ""))
 		if r.Text != "" {
 			d.records = append(d.records, r)
 		}
@@ -112,7 +112,7 @@ var settingsHint = regexp.MustCompile(`\([^()]* /config\)\s*$`)
 // progress takes the subagent line that a progress line may hold.
 func (d *decoder) progress(v *fastjson.Value, raw []byte) {
 	inner := v.Get("data", "message")
-	if !is(inner, "assistant", "type") && !is(inner, "user", "type") {
+	if !jsonl.Is(inner, "assistant", "type") && !jsonl.Is(inner, "user", "type") {
 		return
 	}
 	outer := d.header(v, raw)
@@ -124,7 +124,7 @@ func (d *decoder) progress(v *fastjson.Value, raw []byte) {
 
 func (d *decoder) label(kind Kind, v *fastjson.Value, raw []byte, key string) {
 	r := d.header(v, raw)
-	r.Kind, r.Text, r.Name = kind, strings.TrimSpace(text(v, key)), text(v, "leafUuid")
+	r.Kind, r.Text, r.Name = kind, strings.TrimSpace(jsonl.Text(v, key)), jsonl.Text(v, "leafUuid")
 	if r.Text != "" {
 		d.records = append(d.records, r)
 	}
@@ -132,7 +132,7 @@ func (d *decoder) label(kind Kind, v *fastjson.Value, raw []byte, key string) {
 
 // flat takes a line of the form that the sdd plugin documents.
 func (d *decoder) flat(v *fastjson.Value, raw []byte) {
-	role := text(v, "role")
+	role := jsonl.Text(v, "role")
 	if role == "" {
 		return
 	}
@@ -146,7 +146,7 @@ func (d *decoder) flat(v *fastjson.Value, raw []byte) {
 	case "assistant":
 		r.Kind, r.Text = Reply, content
 	case "tool_use":
-		r.Kind, r.Calls = Reply, []Call{call("", text(v, "tool"), v.Get("parameters"))}
+		r.Kind, r.Calls = Reply, []Call{call("", jsonl.Text(v, "tool"), v.Get("parameters"))}
 	case "tool_result":
 		r.Results = []Result{{Output: content, Failed: v.GetBool("is_error")}}
 	default:

@@ -5,16 +5,18 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"vaultsync/internal/text/phrase"
+	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/internal/patch"
 )
 
 func (d *decoder) result(block, line *fastjson.Value) Result {
 	detail := line.Get("toolUseResult")
 	r := Result{
-		Call:    text(block, "tool_use_id"),
+		Call:    jsonl.Text(block, "tool_use_id"),
 		Failed:  block.GetBool("is_error"),
-		Created: is(detail, "create", "type"),
-		Commit:  text(detail, "gitOperation", "commit", "sha"),
+		Created: jsonl.Is(detail, "create", "type"),
+		Commit:  jsonl.Text(detail, "gitOperation", "commit", "sha"),
 		Task:    identifier(detail.Get("task", "id")),
 	}
 	tool, quiet := d.quiet[r.Call]
@@ -25,13 +27,13 @@ func (d *decoder) result(block, line *fastjson.Value) Result {
 	} else if tool == "Write" && detail.GetObject() == nil {
 		r.Created = strings.HasPrefix(contentText(block.Get("content")), "File created successfully")
 	}
-	r.Rejected = r.Failed && (is(line, "user-rejected", "toolDenialKind") ||
-		hasPrefix(r.Output, "The user doesn't want to", "[Request interrupted by user"))
+	r.Rejected = r.Failed && (jsonl.Is(line, "user-rejected", "toolDenialKind") ||
+		phrase.HasPrefix(r.Output, "The user doesn't want to", "[Request interrupted by user"))
 	if r.Rejected {
 		r.Output = withoutPasteTags(r.Output)
 	}
 	for _, hunk := range detail.GetArray("structuredPatch") {
-		if is(detail, "update", "type") {
+		if jsonl.Is(detail, "update", "type") {
 			r.Edits = append(r.Edits, editsOf(hunk.GetArray("lines"))...)
 		}
 		for _, changed := range hunk.GetArray("lines") {
@@ -44,7 +46,7 @@ func (d *decoder) result(block, line *fastjson.Value) Result {
 		}
 	}
 	detail.GetObject("answers").Visit(func(question []byte, answer *fastjson.Value) {
-		r.Answers = append(r.Answers, Answer{string(question), withoutPasteTags(text(answer))})
+		r.Answers = append(r.Answers, Answer{string(question), withoutPasteTags(jsonl.Text(answer))})
 	})
 	return r
 }
@@ -53,7 +55,7 @@ func (d *decoder) result(block, line *fastjson.Value) Result {
 func output(block, detail *fastjson.Value) string {
 	shown := contentText(block.Get("content"))
 	if strings.HasPrefix(shown, "<persisted-output>") && len(detail.GetStringBytes("stdout")) > 0 {
-		return text(detail, "stdout") + "\n" + text(detail, "stderr")
+		return jsonl.Text(detail, "stdout") + "\n" + jsonl.Text(detail, "stderr")
 	}
 	return shown
 }
@@ -61,7 +63,7 @@ func output(block, detail *fastjson.Value) string {
 func editsOf(hunk []*fastjson.Value) (edits []Edit) {
 	lines := make([]string, len(hunk))
 	for i, line := range hunk {
-		lines[i] = text(line)
+		lines[i] = jsonl.Text(line)
 	}
 	for _, edit := range patch.Hunk(lines) {
 		edits = append(edits, Edit(edit))

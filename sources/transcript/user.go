@@ -3,13 +3,16 @@ package transcript
 import (
 	"strings"
 
+	"vaultsync/internal/text/phrase"
+	"vaultsync/sources/internal/jsonl"
+
 	"github.com/valyala/fastjson"
 )
 
 func (d *decoder) user(v *fastjson.Value, r *Record) {
 	content := v.Get("message", "content")
 	for _, block := range content.GetArray() {
-		if is(block, "tool_result", "type") {
+		if jsonl.Is(block, "tool_result", "type") {
 			r.Results = append(r.Results, d.result(block, v))
 		}
 	}
@@ -21,7 +24,7 @@ func (d *decoder) user(v *fastjson.Value, r *Record) {
 		said := contentText(content)
 		r.Kind, r.Name, r.Text = d.input(v, v, said)
 		if r.Kind == Prompt || r.Kind == Command {
-			r.Parent, r.Headless = text(v, "parentUuid"), r.Headless && !isHosted(r.Dir, said)
+			r.Parent, r.Headless = jsonl.Text(v, "parentUuid"), r.Headless && !isHosted(r.Dir, said)
 		}
 	}
 	if r.Kind == Prompt || r.Kind == AutomaticPrompt {
@@ -32,8 +35,8 @@ func (d *decoder) user(v *fastjson.Value, r *Record) {
 // input says what some input is, and who sent it. Its marks are on the line or, if it came
 // mid-turn, on the line's attachment. Older releases mark nothing.
 func (d *decoder) input(line, marks *fastjson.Value, content string) (kind Kind, name, words string) {
-	origin, source := text(marks, "origin", "kind"), text(marks, "promptSource")
-	timed := text(marks, "scheduledTaskId") != "" || d.timer != "" && is(line, d.timer, "parentUuid") && origin != "human"
+	origin, source := jsonl.Text(marks, "origin", "kind"), jsonl.Text(marks, "promptSource")
+	timed := jsonl.Text(marks, "scheduledTaskId") != "" || d.timer != "" && jsonl.Is(line, d.timer, "parentUuid") && origin != "human"
 	meta := marks.GetBool("isMeta")
 	if meta && !timed && origin != "channel" && origin != "peer" {
 		return Injected, "", ""
@@ -53,24 +56,29 @@ func (d *decoder) input(line, marks *fastjson.Value, content string) (kind Kind,
 }
 
 func isSDK(line *fastjson.Value) bool {
-	return is(line, "sdk-ts", "entrypoint") || is(line, "sdk-py", "entrypoint")
+	return jsonl.Is(line, "sdk-ts", "entrypoint") || jsonl.Is(line, "sdk-py", "entrypoint")
 }
 
 // isHeadless tells "claude -p" and programs from the apps that people type in, which use the SDK too.
 func isHeadless(line *fastjson.Value) bool {
-	switch {
-	case is(line, "sdk-cli", "entrypoint"):
+	switch string(line.GetStringBytes("entrypoint")) {
+	case "sdk-cli":
 		return true
-	case is(line, "human", "origin", "kind"), is(line, "claude-desktop", "entrypoint"), is(line, "claude-vscode", "entrypoint"):
+	case "claude-desktop", "claude-vscode":
 		return false
+	case "sdk-ts", "sdk-py":
+	default:
+		if !jsonl.Is(line, "sdk", "promptSource") {
+			return false
+		}
 	}
-	return isSDK(line) || is(line, "sdk", "promptSource")
+	return !jsonl.Is(line, "human", "origin", "kind")
 }
 
 // isHosted recognises what a person typed in an app that marks no origin. Conductor puts its
 // preamble before the first prompt only, so its folder stands for the others.
 func isHosted(dir, content string) bool {
-	return strings.Contains(dir, "/conductor/workspaces/") || hasPrefix(strings.TrimSpace(content), "<system_instruction>", "<system-instruction>")
+	return strings.Contains(dir, "/conductor/workspaces/") || phrase.HasPrefix(strings.TrimSpace(content), "<system_instruction>", "<system-instruction>")
 }
 
 // classify says what a user line's text is. Text known to be typed is a prompt however it starts,
@@ -80,46 +88,37 @@ func classify(content string, typed bool) (kind Kind, name, words string) {
 	switch {
 	case content == "":
 		return Injected, "", ""
-	case hasPrefix(content, "<teammate-message ", "<cross-session-message ", agentBanner):
+	case phrase.HasPrefix(content, "<teammate-message ", "<cross-session-message ", agentBanner):
 		return AutomaticPrompt, attribute(content, "summary"), agentMessage(content)
-	case hasPrefix(content, "<scheduled-task "):
+	case phrase.HasPrefix(content, "<scheduled-task "):
 		return AutomaticPrompt, attribute(content, "name"), scheduledTask(content)
-	case hasPrefix(content, "<channel source="):
+	case phrase.HasPrefix(content, "<channel source="):
 		return Prompt, "", inside(content, "channel")
 	case typed:
-	case hasPrefix(content, "<command-name>", "<command-message>", "<command-args>"):
+	case phrase.HasPrefix(content, "<command-name>", "<command-message>", "<command-args>"):
 		name = "/" + strings.TrimPrefix(between(content, "command-name"), "/")
 		return Command, name, withoutPasteTags(between(content, "command-args"))
-	case hasPrefix(content, "<bash-input>"):
+	case phrase.HasPrefix(content, "<bash-input>"):
 		return Shell, "", withoutPasteTags(between(content, "bash-input"))
-	case hasPrefix(content, "<user-memory-input>"):
+	case phrase.HasPrefix(content, "<user-memory-input>"):
 		return Prompt, "", between(content, "user-memory-input")
-	case hasPrefix(content, "[Request interrupted by user"):
+	case phrase.HasPrefix(content, "[Request interrupted by user"):
 		return Interrupt, "", ""
-	case hasPrefix(content, "<task-notification>", "<bash-notification>", "<agent-notification>"):
+	case phrase.HasPrefix(content, "<task-notification>", "<bash-notification>", "<agent-notification>"):
 		return Notification, "", ""
-	case hasPrefix(content, "This session is being continued from a previous conversation"):
+	case phrase.HasPrefix(content, "This session is being continued from a previous conversation"):
 		return Compaction, "", content
-	case hasPrefix(content, "<local-command-", "<bash-stdout>", "<bash-stderr>", "<user-prompt-submit-hook>",
+	case phrase.HasPrefix(content, "<local-command-", "<bash-stdout>", "<bash-stderr>", "<user-prompt-submit-hook>",
 		"Caveat: The messages below were generated", "Stop hook feedback:"):
 		return Injected, "", ""
 	}
 	return Prompt, "", withoutPasteTags(content)
 }
 
-func hasPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
 func (d *decoder) localCommand(v *fastjson.Value, raw []byte) {
 	r := d.header(v, raw)
 	r.Local = true
-	r.Kind, r.Name, r.Text = classify(text(v, "content"), false)
+	r.Kind, r.Name, r.Text = classify(jsonl.Text(v, "content"), false)
 	if r.Kind == Command {
 		d.records = append(d.records, r)
 	}
@@ -127,7 +126,7 @@ func (d *decoder) localCommand(v *fastjson.Value, raw []byte) {
 
 func (d *decoder) attachment(v *fastjson.Value, raw []byte) {
 	attached := v.Get("attachment")
-	if !is(attached, "queued_command", "type") {
+	if !jsonl.Is(attached, "queued_command", "type") {
 		return
 	}
 	r := d.header(v, raw)
@@ -140,15 +139,15 @@ func (d *decoder) attachment(v *fastjson.Value, raw []byte) {
 // queue follows the input queue. Older releases leave no other trace of a prompt typed mid-turn
 // than an "enqueue" and then a "remove" without content.
 func (d *decoder) queue(v *fastjson.Value, raw []byte) {
-	if !is(v, "enqueue", "operation") {
-		if is(v, "remove", "operation") && !v.Exists("content") {
+	if !jsonl.Is(v, "enqueue", "operation") {
+		if jsonl.Is(v, "remove", "operation") && !v.Exists("content") {
 			d.records = append(d.records, d.queued...)
 		}
 		d.queued = nil
 		return
 	}
 	kind, _, words := classify(contentText(v.Get("content")), false)
-	if kind != Prompt || hasPrefix(words, "/", "{") {
+	if kind != Prompt || phrase.HasPrefix(words, "/", "{") {
 		return
 	}
 	if len(d.queued) == 0 {

@@ -32,6 +32,7 @@ type Line struct {
 
 // Of returns the standup of some work.
 func Of(q *query.Query, notes *edited.Reader, work history.Scope) (Standup, error) {
+	q.Preload(work.Sessions)
 	each, err := parallel.Map(work.Sessions, func(s *history.Session) (Standup, error) {
 		story, err := q.CurrentStory(s)
 		if err != nil {
@@ -40,11 +41,11 @@ func Of(q *query.Query, notes *edited.Reader, work history.Scope) (Standup, erro
 		left, err := notes.Session(s, story)
 		return ofSession(q, s, story, left, work.Days), err
 	})
-	all := Standup{Days: work.Days}
-	for _, one := range each {
-		all.Done, all.Next, all.Blocked = append(all.Done, one.Done...), append(all.Next, one.Next...), append(all.Blocked, one.Blocked...)
+	done, next, blocked := make([][]Line, len(each)), make([][]Line, len(each)), make([][]Line, len(each))
+	for i, one := range each {
+		done[i], next[i], blocked[i] = one.Done, one.Next, one.Blocked
 	}
-	return all, err
+	return Standup{work.Days, slices.Concat(done...), slices.Concat(next...), slices.Concat(blocked...)}, err
 }
 
 func ofSession(q *query.Query, s *history.Session, story *digest.Story, left edited.Session, days calendar.Range) (out Standup) {
@@ -59,7 +60,7 @@ func ofSession(q *query.Query, s *history.Session, story *digest.Story, left edi
 		}
 		from, to := q.Bounds(day.Alone())
 		part, _ := story.Part(s.Spans, from, to)
-		before, shown := len(out.Done), part.Entry().Outcomes
+		before, shown := len(out.Done), part.Accomplishments()
 		for _, item := range left.Done {
 			// Every commit counts, and of the rest what the log has.
 			if item.Kind != digest.KindCommit && !item.Yours && !slices.ContainsFunc(shown, func(p digest.Point) bool { return p.Text == item.Text }) {
@@ -129,14 +130,17 @@ var wikiLink = regexp.MustCompile(`!?\[\[(?:[^\]|]*\|)?([^\]\s][^\]]*)\]\]`)
 
 // plain keeps the joiners that some scripts and emoji need.
 func plain(text string) string {
+	if strings.Contains(text, "[[") {
+		text = wikiLink.ReplaceAllString(text, "$1")
+	}
 	return phrase.OneLine(strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {
 			return ' '
-		} else if unicode.In(r, unicode.Cc, unicode.Cf) && r != '\u200c' && r != '\u200d' {
+		} else if (unicode.IsControl(r) || r > '~' && unicode.Is(unicode.Cf, r)) && r != '\u200c' && r != '\u200d' {
 			return -1
 		}
 		return r
-	}, wikiLink.ReplaceAllString(text, "$1")))
+	}, text))
 }
 
 // LastWorkingDay is the weekday before today, or the last day with work if that is longer ago.

@@ -69,7 +69,9 @@ func Of(q *query.Query, notes *edited.Reader, work history.Scope) (Sheet, error)
 			}
 		}
 	}
-	days, err := parallel.Map(slices.Sorted(maps.Keys(chosen)), func(day calendar.Day) ([]Row, error) { return rowsOf(q, notes, day, chosen[day], done[day]) })
+	days, err := parallel.Map(slices.Sorted(maps.Keys(chosen)), func(day calendar.Day) ([]Row, error) {
+		return rowsOf(q, notes, day, chosen[day], standup.ByProject(done[day]))
+	})
 	sheet := Sheet{Rows: append([]Row{}, slices.Concat(days...)...)}
 	sheet.sum()
 	return sheet, err
@@ -123,7 +125,7 @@ func describe(project string, done []standup.Line, titles []string) string {
 	var texts []string
 	var sessions [][]digest.Point
 	var last *history.Session
-	for _, line := range standup.ByProject(done) {
+	for _, line := range done {
 		switch {
 		case line.Session.Project.Name != project:
 		case line.Yours:

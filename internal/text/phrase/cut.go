@@ -157,7 +157,8 @@ func Capital(s string) string {
 // HasPrefix reports whether s starts with one of the prefixes.
 func HasPrefix(s string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
+		// The first byte settles most, without a call.
+		if prefix == "" || s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
 			return true
 		}
 	}

@@ -62,6 +62,9 @@ func ChangeLine(line string) (sha, subject string, ok bool) {
 // "Tests run: 7, Failures: 2", and how many failures it counts. A tally has little but counts, which
 // tells it from "Task 2 failed".
 func TestTally(line string) (failures int, isTally bool) {
+	if !namesVerdict(line) || !strings.ContainsAny(line, "0123456789") {
+		return 0, false
+	}
 	words := strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return strings.ContainsRune(" \t\r\n,;|()[]=#ℹ✓✗✖×", r) })
 	for i, word := range words {
 		count, err := strconv.Atoi(word)
@@ -80,6 +83,20 @@ func TestTally(line string) (failures int, isTally bool) {
 		isTally = isTally || label != ""
 	}
 	return failures, isTally
+}
+
+// namesVerdict reports whether a line holds "pass" or "fail", in any case. It sees all that any
+// command printed, so it makes one pass.
+func namesVerdict(line string) bool {
+	const pass, fail = 'p'<<24 | 'a'<<16 | 's'<<8 | 's', 'f'<<24 | 'a'<<16 | 'i'<<8 | 'l'
+	var lastFour uint32
+	for i := range len(line) {
+		lastFour = lastFour<<8 | uint32(line[i]|0x20)
+		if lastFour == pass || lastFour == fail {
+			return true
+		}
+	}
+	return false
 }
 
 func isVerdict(word string) bool {

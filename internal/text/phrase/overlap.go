@@ -95,3 +95,12 @@ func (w Words) Shared(other Words) (count int) {
 
 // Within returns the share of w that other has too; 0 if w is empty.
 func (w Words) Within(other Words) float64 { return float64(w.Shared(other)) / float64(max(1, len(w))) }
+
+// Set returns the words of a list that white space separates.
+func Set(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}

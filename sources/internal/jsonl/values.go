@@ -42,8 +42,8 @@ const maxCount = 1e12
 func Count(v *fastjson.Value, keys ...string) int64 {
 	v = v.Get(keys...)
 	n := v.GetFloat64()
-	if s := v.GetStringBytes(); len(s) > 0 {
-		n, _ = strconv.ParseFloat(strings.TrimSpace(string(s)), 64)
+	if n == 0 && len(v.GetStringBytes()) > 0 {
+		n, _ = strconv.ParseFloat(strings.TrimSpace(Text(v)), 64)
 	}
 	if n > 0 && n <= maxCount {
 		return int64(n)

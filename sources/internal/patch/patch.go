@@ -44,26 +44,27 @@ func Diff(text string) (edits []Edit) {
 // Hunk returns an edit for each run of changed lines. The unchanged lines on both sides go with it,
 // since they may be all that shows the run to be a secret.
 func Hunk(lines []string) (edits []Edit) {
-	var before, after string
+	var before, removed, added, after []byte
 	for len(lines) > 0 {
-		var removed, added, unchanged strings.Builder
+		before, removed, added, after = after, removed[:0], added[:0], before[:0]
 		for ; len(lines) > 0 && !isUnchanged(lines[0]); lines = lines[1:] {
 			switch line := lines[0]; line[0] {
 			case '-':
-				removed.WriteString(line[1:] + "\n")
+				removed = appendLine(removed, line[1:])
 			case '+':
-				added.WriteString(line[1:] + "\n")
+				added = appendLine(added, line[1:])
 			}
 		}
 		for ; len(lines) > 0 && isUnchanged(lines[0]); lines = lines[1:] {
-			unchanged.WriteString(strings.TrimPrefix(lines[0], " ") + "\n")
+			after = appendLine(after, strings.TrimPrefix(lines[0], " "))
 		}
-		before, after = after, unchanged.String()
-		if removed.Len()+added.Len() > 0 {
-			edits = append(edits, Edit{before + removed.String() + after, before + added.String() + after})
+		if len(removed)+len(added) > 0 {
+			edits = append(edits, Edit{string(before) + string(removed) + string(after), string(before) + string(added) + string(after)})
 		}
 	}
 	return edits
 }
+
+func appendLine(text []byte, line string) []byte { return append(append(text, line...), '\n') }
 
 func isUnchanged(line string) bool { return line == "" || line[0] == ' ' }
