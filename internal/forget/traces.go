@@ -12,17 +12,13 @@ import (
 	"vaultsync/internal/text/redact"
 )
 
-// marks holds the aliases of the words by which notes refer to what was forgotten: the start of a
-// session's id, and the link to a project.
+// marks holds the aliases of the words by which notes refer to what was forgotten: a session's
+// short id, and the link to a project.
 const marks ledger.Facts[bool] = "forgotten-mark"
-
-const shortIDLength = 8
-
-func shortID(session string) string { return session[:min(shortIDLength, len(session))] }
 
 func (s Selection) putMarks(tx *ledger.Tx) {
 	for _, session := range s.Sessions {
-		marks.Put(tx, ledger.Alias(shortID(session.ID())), true)
+		marks.Put(tx, ledger.Alias(session.ShortID()), true)
 		if s.WholeProject {
 			marks.Put(tx, ledger.Alias(inert.FileName(session.Project.Name, 100)), true)
 		}
