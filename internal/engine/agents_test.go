@@ -163,6 +163,22 @@ func TestCodexSessionsOfOneMinuteGetAllThatClaudesDo(t *testing.T) {
 	if told, _ := d.ask(); !strings.Contains(told, "garden:\n- My own words\n") {
 		t.Errorf("got\n%s", told)
 	}
-	d.forget(forget.Target{Session: "aaaa1111"})
+	d.write(folder+"Dashboard.md", d.read(folder+"Dashboard.md")+"\nSee the session aaaa1111.\n")
+	warnings := strings.Join(d.forget(forget.Target{Session: "aaaa1111"}).Warnings, "\n")
+	if !strings.Contains(warnings, "Dashboard.md still refers") || strings.Contains(warnings, "bbbb2222") {
+		t.Errorf("got %q", warnings)
+	}
 	d.wantNoTrace("Repair shop")
+}
+
+func TestACountThatIsNoNumberIsNoSilentZero(t *testing.T) {
+	for input, warns := range map[string]bool{"{'text':5}": true, "'many'": true, "'5'": false, "null": false} {
+		d := newDesk(t)
+		d.settings = allAgents
+		d.saveInHome(".gemini/tmp/p/chats/session-1.jsonl", lines("{'sessionId':'g1','startTime':@0}",
+			"{'id':'a','timestamp':@2,'type':'gemini','model':'gemini-3.5-flash','content':'Done','tokens':{'input':"+input+",'output':7}}"))
+		if _, warnings := d.counted(); strings.Contains(strings.Join(warnings, ""), "Gemini CLI") != warns {
+			t.Errorf("for %s: got %q", input, warnings)
+		}
+	}
 }

@@ -14,7 +14,7 @@ import (
 type figures struct{ input, read, write, output int64 }
 
 func (d *decoder) figures(v *fastjson.Value) figures {
-	d.Unreadable = d.Unreadable || !v.Exists("input_tokens")
+	d.Expect(v, "input_tokens")
 	return figures{jsonl.Count(v, "input_tokens"), jsonl.Count(v, "cached_input_tokens"),
 		jsonl.Count(v, "cache_write_input_tokens"), jsonl.Count(v, "output_tokens")}
 }

@@ -26,7 +26,8 @@ type decoder struct {
 func (d *decoder) Ready() bool { return d.ready }
 
 func (d *decoder) Header(v *fastjson.Value) bool {
-	if d.Base.Session = jsonl.Text(v, "sessionId"); d.Base.Session == "" {
+	d.Base.Session = jsonl.Text(v, "sessionId")
+	if d.Base.Session == "" {
 		return false
 	}
 	d.Base.Sidechain = d.unit.Subagent || jsonl.Is(v, "subagent", "kind")
@@ -110,7 +111,7 @@ func heading(tag string) string {
 func (d *decoder) response(m *fastjson.Value, words string) {
 	tokens, calls := m.Get("tokens"), m.GetArray("toolCalls")
 	if tokens.GetObject() != nil && d.isNew(tokens.String()) {
-		d.Unreadable = d.Unreadable || !tokens.Exists("input")
+		d.Expect(tokens, "input")
 		cached := jsonl.Count(tokens, "cached")
 		d.Use(transcript.Usage{ID: "gemini " + cmp.Or(d.Scope, d.Base.At.String()), Model: jsonl.Text(m, "model"), CacheRead: cached,
 			Input: max(0, jsonl.Count(tokens, "input")-cached) + jsonl.Count(tokens, "tool"), Output: jsonl.Count(tokens, "output") + jsonl.Count(tokens, "thoughts")})

@@ -98,7 +98,7 @@ func (d *decoder) use(m *fastjson.Value) {
 	if tokens.GetObject() == nil {
 		return
 	}
-	d.Unreadable = d.Unreadable || !tokens.Exists("input")
+	d.Expect(tokens, "input")
 	u := transcript.Usage{Model: cmp.Or(jsonl.Text(m, "modelID"), jsonl.Text(m, "model", "id")), Input: jsonl.Count(tokens, "input"),
 		Output: jsonl.Count(tokens, "output"), CacheRead: jsonl.Count(tokens, "cache", "read"), CacheWrite5m: jsonl.Count(tokens, "cache", "write")}
 	u.ID = fmt.Sprint("opencode ", u.Model, " ", d.Base.At.UnixMilli(), u.Input, u.CacheRead, u.CacheWrite5m)

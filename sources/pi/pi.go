@@ -100,7 +100,7 @@ func (d *decoder) use(v *fastjson.Value) {
 	if usage.GetObject() == nil {
 		return
 	}
-	d.Unreadable = d.Unreadable || !usage.Exists("input")
+	d.Expect(usage, "input")
 	written := jsonl.Count(usage, "cacheWrite")
 	long := min(written, jsonl.Count(usage, "cacheWrite1h"))
 	u := transcript.Usage{Model: cmp.Or(jsonl.Text(v, "model"), d.model), Input: jsonl.Count(usage, "input"), Output: jsonl.Count(usage, "output"),

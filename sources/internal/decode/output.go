@@ -56,6 +56,18 @@ func (o *Output) Reply(key, text string, continues bool) {
 	}
 }
 
+// Expect notes that the format is not known, unless a usage has that count. A null is a provider's
+// way to give none.
+func (o *Output) Expect(usage *fastjson.Value, key string) {
+	count := usage.Get(key)
+	if count != nil && (count.Type() == fastjson.TypeNumber || count.Type() == fastjson.TypeNull) {
+		return
+	}
+	if _, err := strconv.ParseFloat(strings.TrimSpace(jsonl.Text(count)), 64); err != nil {
+		o.Unreadable = true
+	}
+}
+
 // Use adds a response's usage, unless it has no tokens.
 func (o *Output) Use(u transcript.Usage) {
 	o.usages++
