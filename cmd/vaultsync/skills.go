@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -109,10 +108,8 @@ func (a *app) printCandidates(d engine.Discovery) {
 		if c.Opinion != nil {
 			a.say("   A model's opinion: %s It would name it %s.", c.Opinion.Text, cmp.Or(c.Opinion.Name, "the same"))
 		}
-		for _, note := range d.Proposals {
-			if path.Base(note) == c.Name+".md" {
-				a.say("   Proposal: %s", inVault(d.Result, note))
-			}
+		if note := d.Proposals[c.Name]; note != "" {
+			a.say("   Proposal: %s", inVault(d.Result, note))
 		}
 	}
 	if d.Leader != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"vaultsync/internal/config"
@@ -20,8 +21,8 @@ import (
 type Report struct {
 	Deleted    int // notes that this run is the first to find deleted, and leaves so
 	Backfilled []Backfilled
-	Note       string   // the path of the selected session's
-	Proposals  []string // the paths of the notes that propose skills
+	Note       string            // the path of the selected session's
+	Proposals  map[string]string // the paths of the notes that propose skills, by name
 	Today      Today
 	Latest     *Latest
 	Leader     *Leader // set when another machine leads
@@ -60,9 +61,10 @@ func (s *Scope) completeReport() error {
 	r, paths := &s.Report, s.Index.Paths
 	r.Note = paths[notes.Session+s.Session]
 	r.Today = Today{s.Today, paths[notes.DayID(s.Today)], s.Query.Over(s.Today.Alone()).Total(), s.logs.memos[s.Today].Savings}
-	for _, id := range s.idsOf(notes.Skill) {
-		if s.placed[id] {
-			r.Proposals = append(r.Proposals, paths[id])
+	r.Proposals = map[string]string{}
+	for id := range s.placed {
+		if name, isSkill := strings.CutPrefix(id, notes.Skill); isSkill {
+			r.Proposals[name] = paths[id]
 		}
 	}
 	for _, id := range s.Index.Missed {
