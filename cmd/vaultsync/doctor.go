@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/spf13/cobra"
 
 	"vaultsync/internal/config"
+	"vaultsync/internal/report"
 	"vaultsync/internal/setup/doctor"
 )
 
@@ -48,10 +48,7 @@ func (a *app) examine(ctx context.Context) ([]doctor.Finding, error) {
 
 func (a *app) printFindings(findings []doctor.Finding, asJSON bool) error {
 	if asJSON {
-		encoder := json.NewEncoder(a.stdout)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(struct {
+		return report.WriteJSON(a.stdout, struct {
 			OK     bool             `json:"ok"`
 			Checks []doctor.Finding `json:"checks"`
 		}{!doctor.AnyBroken(findings), findings})

@@ -14,6 +14,7 @@ import (
 	"vaultsync/internal/engine"
 	"vaultsync/internal/setup/hooks"
 	"vaultsync/internal/setup/schedule"
+	"vaultsync/internal/text/shell"
 )
 
 type initOptions struct {
@@ -198,7 +199,7 @@ func shellLine(goos string, words []string) string {
 		case goos == "windows":
 			words[i] = `"` + word + `"`
 		default:
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			words[i] = shell.Quote(word)
 		}
 	}
 	return strings.Join(words, " ")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"io"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"vaultsync/internal/notes"
 	"vaultsync/internal/plan"
 	"vaultsync/internal/publish"
+	"vaultsync/internal/report"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/phrase"
 )
@@ -225,7 +225,5 @@ func (a *app) printResultJSON(result engine.Result, dryRun bool) error {
 	if result.Leader != nil {
 		out.Leader = result.Leader.Name
 	}
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(out)
+	return report.WriteJSON(a.stdout, out)
 }

@@ -82,7 +82,8 @@ func (st *store) redact(top, session string) error {
 	if shown && revised.text != string(f.content) {
 		s.supersede(f)
 	}
-	if _, st.ledgerErr = st.put(s); st.ledgerErr != nil || !shown || revised.text == string(f.content) {
+	_, st.ledgerErr = st.put(s)
+	if st.ledgerErr != nil || !shown || revised.text == string(f.content) {
 		return mergeErr
 	}
 	return f.write(revised.text)

@@ -23,7 +23,8 @@ type Property markdown.Value
 // UnmarshalTOML implements toml.Unmarshaler.
 func (p *Property) UnmarshalTOML(value any) error {
 	items, isList := value.([]any)
-	if p.IsList = isList; !isList {
+	p.IsList = isList
+	if !isList {
 		items = []any{value}
 	}
 	for _, item := range items {
@@ -66,7 +67,8 @@ func (c *Config) checkNotes() (err error) {
 	}
 	for project, note := range c.ProjectNotes {
 		name, _, _ := strings.Cut(strings.Trim(strings.ReplaceAll(note, `\`, "/"), "[] "), "|")
-		if c.ProjectNotes[project] = strings.TrimSuffix(name, ".md") + ".md"; slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
+		c.ProjectNotes[project] = strings.TrimSuffix(name, ".md") + ".md"
+		if slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
 			return part == "" || part == "~" || part[0] == '.' || strings.ContainsAny(part, "#^[]:")
 		}) {
 			return fmt.Errorf(`project_notes gives %q the note %q, which a link cannot reach; write its path from the vault, like "Projects/Shop"`, project, note)

@@ -136,8 +136,10 @@ func (c Compaction) Points(topic Topic) (points []string) {
 		lower := strings.ToLower(block.Text)
 		switch last := len(points) - 1; {
 		case outer >= 0 && block.Indent > outer:
-			if last >= 0 && (folding || strings.HasSuffix(points[last], ":")) {
-				points[last] += map[bool]string{true: "; ", false: " "}[folding] + block.Text
+			if folding {
+				points[last] += "; " + block.Text
+			} else if last >= 0 && strings.HasSuffix(points[last], ":") {
+				points[last] += " " + block.Text
 				folding = true
 			}
 		case !phrase.HasPrefix(lower, "none", "no errors", "no pending", "no explicit", "nothing", "n/a"):

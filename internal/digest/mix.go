@@ -31,7 +31,11 @@ func (d *Digest) mix(turn *Turn) estimate.Mix {
 	// A new file among other changes is seldom all scaffolding.
 	if half := mix[estimate.Boilerplate] / 2; half > 0 && mix[estimate.SimpleEdits]+mix[estimate.Debugging] > 0 {
 		mix[estimate.Boilerplate] = half
-		mix[map[bool]estimate.Kind{true: estimate.Debugging, false: estimate.SimpleEdits}[hunting]] += half
+		if hunting {
+			mix[estimate.Debugging] += half
+		} else {
+			mix[estimate.SimpleEdits] += half
+		}
 	}
 	for _, p := range turn.problems {
 		if p.wasDebugged() {

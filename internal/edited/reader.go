@@ -114,7 +114,8 @@ func (r *Reader) find(known map[string]*ledger.Note) {
 }
 
 func (r *Reader) read(f *file) (p page, err error) {
-	if p.recorded = f.Ours; p.recorded {
+	p.recorded = f.Ours
+	if p.recorded {
 		data, err := r.ledger.MergeRecord(r.site.ID, f.ID)
 		if err != nil {
 			return p, err

@@ -97,7 +97,8 @@ func (h *History) nameProjects(source Source) {
 	}
 	seen := map[project.Checkout]bool{}
 	for i := range h.Sessions {
-		if mapped[i] = cmp.Or(mapped[i], byRoot[checkouts[i]]); mapped[i] == "" {
+		mapped[i] = cmp.Or(mapped[i], byRoot[checkouts[i]])
+		if mapped[i] == "" {
 			seen[checkouts[i]] = true
 		}
 	}

@@ -47,14 +47,15 @@ func Run(ctx context.Context, l *ledger.Ledger, c *config.Config, log *trouble.L
 	if err != nil {
 		return err
 	}
-	changed := in.cursors.changed(append(files, pointed...))
+	files = append(files, pointed...)
+	changed := in.cursors.changed(files)
 	if err := in.importTranscripts(ctx, changed, progress); err != nil {
 		return err
 	}
 	if err := examineRepositories(l, c, len(changed) > 0); err != nil {
 		return err
 	}
-	if err := notePresent(l, append(files, pointed...)); err != nil {
+	if err := notePresent(l, files); err != nil {
 		return err
 	}
 	if err := in.importTotals(); err != nil {

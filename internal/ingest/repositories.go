@@ -34,7 +34,8 @@ func examineRepositories(l *ledger.Ledger, c *config.Config, newWork bool) error
 		if _, done := now[alias]; done {
 			continue
 		}
-		if now[alias] = project.Examine(place.Root); !now[alias].Exists {
+		now[alias] = project.Examine(place.Root)
+		if !now[alias].Exists {
 			last := known[alias]
 			last.Exists = false
 			now[alias] = last

@@ -75,7 +75,8 @@ func (w *watcher) blank(turn []*event.Event) {
 }
 
 func (w *watcher) hides(dir string) bool {
-	if dir = project.Clean(project.Expand(dir, w.filter.Home)); !path.IsAbs(dir) && !strings.Contains(dir, ":/") {
+	dir = project.Clean(project.Expand(dir, w.filter.Home))
+	if !path.IsAbs(dir) && !strings.Contains(dir, ":/") {
 		dir = path.Join(w.dir, dir)
 	}
 	hidden, known := w.hidden[dir]

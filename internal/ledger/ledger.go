@@ -10,11 +10,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
+
+	"vaultsync/internal/system/fileio"
 )
 
 // FileName is the ledger's name in the state folder.
@@ -82,7 +82,7 @@ func connect(path string, busyTimeout time.Duration) (*Reader, error) {
 	address := ":memory:"
 	if exists(path) {
 		query := fmt.Sprintf("_pragma=busy_timeout(%d)&_pragma=synchronous(normal)&_pragma=cache_size(-512)", busyTimeout.Milliseconds())
-		address = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query}).String()
+		address = fileio.SQLiteAddress(path, query)
 	}
 	db, err := sql.Open("sqlite", address)
 	if err != nil {

@@ -71,8 +71,11 @@ func (c *call) project(_ context.Context, in projectInput) error {
 }
 
 func byImportance(a, b edited.Item) int {
-	if a.Yours != b.Yours {
-		return map[bool]int{true: -1, false: 1}[a.Yours]
+	switch {
+	case a.Yours && !b.Yours:
+		return -1
+	case b.Yours && !a.Yours:
+		return 1
 	}
 	return cmp.Compare(a.Rank, b.Rank)
 }

@@ -114,7 +114,8 @@ type selection struct {
 func (c *call) choose(s selection) (projects []*history.Project, days calendar.Range, err error) {
 	days = calendar.Always
 	for day, text := range map[*calendar.Day]string{&days.First: s.Since, &days.Last: s.Until} {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			continue
 		}
 		if *day, err = calendar.Parse(text); err != nil {

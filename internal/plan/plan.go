@@ -18,6 +18,7 @@ import (
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/query"
+	"vaultsync/internal/system/parallel"
 	"vaultsync/internal/system/trouble"
 )
 
@@ -120,9 +121,13 @@ type Scope struct {
 	edited         func() (*edited.Reader, error) // for the kinds that follow the daily logs
 	newlyLinked    []calendar.Day
 	projectNotes   map[*history.Project]string
-	bequests       map[string][]bequest // by the id of the heir's note
-	allNotes       []string             // in the vault, once they were needed
+	carried        map[string][]carriedText       // by the id of the successor's note
+	listings       map[string]map[string][]string // the files in folders of session notes, by the last word of their names
+	allNotes       []string                       // in the vault, once they were needed
 }
+
+// hugeHistory is a number of sessions that takes tens of megabytes.
+const hugeHistory = 5000
 
 // Publish hands write the selected targets, stage by stage. It tells progress of the sessions done.
 func (s *Scope) Publish(write func([]publish.Target) error, progress func(done, total int64)) error {
@@ -174,6 +179,9 @@ func (s *Scope) Publish(write func([]publish.Target) error, progress func(done, 
 	}
 	if len(batches) > 1 { // A commit in a later batch may have settled what an earlier session left open.
 		s.batch = s.Query.Sessions
+		if len(s.batch) > hugeHistory {
+			parallel.Economize() // The notes that follow are each drawn from thousands of sessions.
+		}
 		if err := writeStage(sessionStage); err != nil {
 			return err
 		}
@@ -194,7 +202,7 @@ func (s *Scope) Publish(write func([]publish.Target) error, progress func(done, 
 }
 
 func (s *Scope) prepare() (err error) {
-	s.placed = map[string]bool{}
+	s.placed, s.listings = map[string]bool{}, map[string]map[string][]string{}
 	s.edited = sync.OnceValues(func() (*edited.Reader, error) {
 		return edited.NewReader(s.Query, s.Ledger.Reader, s.Index.Site, s.Config.Redactor, new(trouble.Log)) // Writing a note reports its trouble.
 	})

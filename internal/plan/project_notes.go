@@ -21,7 +21,8 @@ func findProjectNotes(s *Scope) {
 			if !strings.EqualFold(p.Name, name) {
 				continue
 			}
-			if s.projectNotes[p] = findProjectNote(s, file); s.projectNotes[p] == "" {
+			s.projectNotes[p] = findProjectNote(s, file)
+			if s.projectNotes[p] == "" {
 				s.Trouble.Warn("project_notes gives %s the note %s, and you have no such note; create it, or correct the config", p.Name, file)
 			}
 		}
@@ -97,7 +98,8 @@ func newProjectSectionSource(s *Scope, projects []*history.Project) projectSecti
 
 func (p projectSectionSource) Render(e *publish.Edit) (err error) {
 	o, view := p.Overview, notes.ProjectSectionView{Total: p.Overview.Work.Total()}
-	if e.Last = len(o.Work.Sessions) == 0; !e.Last {
+	e.Last = len(o.Work.Sessions) == 0
+	if !e.Last {
 		view.Name = o.Work.Sessions[0].Project.Name
 		if view.Decisions, err = o.decisions(); err != nil {
 			return err

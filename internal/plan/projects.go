@@ -43,7 +43,7 @@ func projectTargets(s *Scope) (targets []publish.Target, _ error) {
 				for _, item := range items {
 					ids = append(ids, item.ID)
 				}
-				p := projectSource{overview{Work: work, Links: s.links(ids...), scope: s}, days, items, s.bequests[id]}
+				p := projectSource{overview{Work: work, Links: s.links(ids...), scope: s}, days, items, s.carried[id]}
 				p.Overview.addSessions(projectSessions, days.Last)
 				return p
 			}})
@@ -55,7 +55,7 @@ type projectSource struct {
 	Overview overview
 	Days     calendar.Range
 	Items    []machines.Item
-	Bequests []bequest
+	Carried  []carriedText
 }
 
 func (p projectSource) Render(e *publish.Edit) (err error) {
@@ -86,7 +86,7 @@ func (p projectSource) Render(e *publish.Edit) (err error) {
 	if err := o.merge(e, draft); err != nil {
 		return err
 	}
-	for _, b := range p.Bequests {
+	for _, b := range p.Carried {
 		if e.Text, err = b.addTo(e.Text); err != nil {
 			return publish.Refuse(err)
 		}

@@ -43,8 +43,10 @@ func (s *Scope) gone() map[string]fate {
 		if !n.Ours || s.placed[id] {
 			continue
 		}
-		if kind := kindOf(id); kind.Fate != nil && s.selects(kind) && kind.Fate(s, id) != current {
-			fates[id] = kind.Fate(s, id)
+		if kind := kindOf(id); kind.Fate != nil && s.selects(kind) {
+			if fate := kind.Fate(s, id); fate != current {
+				fates[id] = fate
+			}
 		}
 	}
 	return fates
@@ -56,9 +58,9 @@ func (s *Scope) retirements() (targets []publish.Target) {
 		delete(s.Index.Paths, id)
 		if s.Index.Has(id) {
 			source := retirement{Retired: id, isDrawing: kindOf(id).Fixed, scope: s}
-			for heir, all := range s.bequests {
-				if at := slices.IndexFunc(all, func(b bequest) bool { return b.From == id }); at >= 0 {
-					source.Heir, source.bequest = s.Index.Paths[heir], all[at]
+			for successor, all := range s.carried {
+				if at := slices.IndexFunc(all, func(b carriedText) bool { return b.From == id }); at >= 0 {
+					source.Successor, source.carried = s.Index.Paths[successor], all[at]
 				}
 			}
 			targets = append(targets, publish.Target{ID: id, Purge: s.Purge.Covers(id), Source: func() publish.Source { return source }})
@@ -70,8 +72,8 @@ func (s *Scope) retirements() (targets []publish.Target) {
 type retirement struct {
 	Retired   string
 	isDrawing bool   // there is no text of yours to keep
-	Heir      string // the path of the note that takes your text, if any
-	bequest   bequest
+	Successor string // the path of the note that takes your text, if any
+	carried   carriedText
 	scope     *Scope
 }
 
@@ -85,8 +87,8 @@ func (r retirement) Render(e *publish.Edit) error {
 		return err
 	}
 	warning := "is no longer its project's note, and now holds only what you wrote in it"
-	if heir, err := x.Read(r.Heir); err == nil && !e.ChangedInRun && r.bequest.isIn(heir) {
-		e.Text, warning = nil, "is now part of "+x.Absolute(r.Heir)+", with all that you wrote in it; links of your own to it need mending"
+	if successor, err := x.Read(r.Successor); err == nil && !e.ChangedInRun && r.carried.isIn(successor) {
+		e.Text, warning = nil, "is now part of "+x.Absolute(r.Successor)+", with all that you wrote in it; links of your own to it need mending"
 	}
 	if e.Changes() && !r.scope.Purge.Covers(e.ID) {
 		e.After = func(*ledger.Tx) { r.scope.Trouble.Warn("%s %s", x.Absolute(e.Path), warning) }

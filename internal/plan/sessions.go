@@ -25,7 +25,6 @@ func sessionFate(s *Scope, id string) fate {
 }
 
 func sessionTargets(s *Scope) (targets []publish.Target, _ error) {
-	listings := map[string][]fs.DirEntry{}
 	for _, session := range s.batch {
 		id := notes.Session + session.ID()
 		selected := s.Session == session.ID() || s.Session == "" && s.writes(s.Config.Notes.Sessions, id) && slices.ContainsFunc(session.Days, s.Days.Holds)
@@ -35,7 +34,7 @@ func sessionTargets(s *Scope) (targets []publish.Target, _ error) {
 		t := publish.Target{ID: id, Activity: activity(s, s.Query.Of(session)), Renew: s.Renew,
 			Source: func() publish.Source { return newSessionSource(s, session) }}
 		if n := s.Index.Notes[id]; n == nil || n.Deleted {
-			t.Path = newSessionPath(s, session, listings)
+			t.Path = newSessionPath(s, session)
 		}
 		targets = append(targets, t)
 	}
@@ -48,18 +47,19 @@ func pathValues(session *history.Session, title string) layout.Values {
 
 // newSessionPath also adopts a note that was written under another state folder since the vault
 // was last searched. One that cannot be read gets no twin: its path is returned, to be reported.
-func newSessionPath(s *Scope, session *history.Session, listings map[string][]fs.DirEntry) string {
+func newSessionPath(s *Scope, session *history.Session) string {
 	x, file := s.Index, s.path(layout.Session, pathValues(session, session.Local.Headline))
-	folder, ending := path.Dir(file), " "+session.ShortID()+".md"
-	if _, listed := listings[folder]; !listed {
-		listings[folder], _ = fs.ReadDir(x.FS(), folder)
-	}
-	for _, entry := range listings[folder] {
-		name := strings.TrimSuffix(strings.TrimPrefix(entry.Name(), "."), ".icloud")
-		if !strings.HasSuffix(name, ending) {
-			continue
+	folder := path.Dir(file)
+	if s.listings[folder] == nil {
+		s.listings[folder] = map[string][]string{}
+		entries, _ := fs.ReadDir(x.FS(), folder)
+		for _, entry := range entries {
+			name := strings.TrimSuffix(strings.TrimPrefix(entry.Name(), "."), ".icloud")
+			ending := name[max(0, strings.LastIndexByte(name, ' ')):]
+			s.listings[folder][ending] = append(s.listings[folder][ending], path.Join(folder, name))
 		}
-		other := path.Join(folder, name)
+	}
+	for _, other := range s.listings[folder][" "+session.ShortID()+".md"] {
 		if id := x.IDOf(other); id != "" {
 			x.Adopt(id, other)
 		} else if _, err := x.Read(other); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -26,10 +26,7 @@ func (q *Query) Batches() (batches [][]*history.Session) {
 	start, used := 0, int64(0)
 	for i, s := range q.Sessions {
 		if IsStale(s) {
-			used += perSession
-			for _, slot := range s.Slots {
-				used += slot.Responses
-			}
+			used += perSession + s.Responses()
 		}
 		if used > room || i == len(q.Sessions)-1 {
 			batches = append(batches, q.Sessions[start:i+1])

@@ -17,6 +17,7 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/notes"
+	"vaultsync/internal/text/shell"
 )
 
 // A Part narrows a summary to one side of an instant. The zero value is the whole session.
@@ -107,7 +108,7 @@ func changeDir(dir string) string {
 	case dir != "~" && strings.ContainsFunc(rest, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-:@+", r)
 	}):
-		rest = "'" + strings.ReplaceAll(rest, "'", `'\''`) + "'"
+		rest = shell.Quote(rest)
 	}
 	return "cd " + home + rest + " && "
 }

@@ -31,7 +31,8 @@ func (r Report) WriteExplanation(w io.Writer, e history.Explanation) error {
 	}
 	fmt.Fprintf(&out, "%s at API list prices, in %s\n", notes.Cost(r.Total), phrase.Count(r.Total.Sessions, "session"))
 	for i, parts := range [][]history.Part{e.Kinds, e.Models, e.Threads, e.Sessions} {
-		if parts = e.InCents(parts); len(parts) > 0 {
+		parts = e.InCents(parts)
+		if len(parts) > 0 {
 			fmt.Fprintf(&out, "\nBy %s\n", []string{"kind of token", "model", "thread", "session"}[i])
 		}
 		for _, p := range parts {

@@ -67,7 +67,8 @@ func Of(h *history.History, scope history.Scope, by string) Report {
 	}
 	r := Report{make([]Row, len(rows)), scope.Total(), by, h}
 	for i, f := range rows {
-		if r.Rows[i].Figures = f; by == "session" {
+		r.Rows[i].Figures = f
+		if by == "session" {
 			s := h.ByID[f.Key]
 			r.Rows[i].About = &About{s.Days[slices.IndexFunc(s.Days, scope.Days.Holds)], s.Project.Name, cmp.Or(s.Headline, s.Title)}
 		}

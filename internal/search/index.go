@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -20,6 +19,7 @@ import (
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/ledger/pack"
 	"vaultsync/internal/query"
+	"vaultsync/internal/system/fileio"
 )
 
 // indexVersion goes up when the schema, the passages or the splitting of words change.
@@ -100,8 +100,7 @@ func openIndex(path string) (*index, error) {
 		return nil, err
 	}
 	created.Close()
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "_pragma=synchronous(normal)&_pragma=secure_delete(on)"}).String())
+	db, err := sql.Open("sqlite", fileio.SQLiteAddress(path, "_pragma=synchronous(normal)&_pragma=secure_delete(on)"))
 	if err != nil {
 		return nil, err
 	}
@@ -215,8 +214,8 @@ func (x *index) changes(name string) (all []change, err error) {
 	return all, rows.Err()
 }
 
-// A record is a document that is ready to be stored.
-type record struct {
+// A prepared document is ready to be stored.
+type prepared struct {
 	listing // with the number of the one that it replaces, or 0
 	id      string
 	content []byte
@@ -241,18 +240,18 @@ func rowsOf(passages []passage) (rows []row) {
 }
 
 // store replaces documents, all or none of them.
-func (x *index) store(records []record) error {
+func (x *index) store(batch []prepared) error {
 	tx, err := x.db.Begin()
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // It does nothing after a commit.
-	for _, r := range records {
+	for _, r := range batch {
 		if err := remove(tx, r.number); err != nil {
 			return err
 		}
 	}
-	for _, r := range records {
+	for _, r := range batch {
 		if err := insert(tx, r); err != nil {
 			return err
 		}
@@ -269,8 +268,8 @@ func remove(tx *sql.Tx, number int64) error {
 	return err
 }
 
-// insert passes over a record without an id, which only removes.
-func insert(tx *sql.Tx, r record) error {
+// insert passes over a document without an id, which only removes.
+func insert(tx *sql.Tx, r prepared) error {
 	if r.id == "" {
 		return nil
 	}

@@ -65,12 +65,12 @@ func (s *Searcher) update(ctx context.Context, x *index, documents []*document) 
 			stale = append(stale, d)
 		}
 	}
-	var removals []record
+	var removals []prepared
 	for id, l := range listings {
 		if strings.HasPrefix(id, notes.Session) {
 			return errSessionGone
 		}
-		removals = append(removals, record{listing: l})
+		removals = append(removals, prepared{listing: l})
 	}
 	if len(stale)+len(removals) == 0 {
 		return nil
@@ -86,13 +86,13 @@ func (s *Searcher) update(ctx context.Context, x *index, documents []*document) 
 }
 
 // store reads each batch while the one before is written. What is stored stays if it is stopped.
-func (s *Searcher) store(ctx context.Context, x *index, stale []*document, ready []record) error {
+func (s *Searcher) store(ctx context.Context, x *index, stale []*document, ready []prepared) error {
 	defer parallel.RestorePace()
 	parallel.Expect(parallel.BulkWork)
 	for done := 0; done < len(stale) || len(ready) > 0; {
 		s.Progress(int64(done), int64(len(stale)))
 		stored := make(chan error)
-		go func(records []record) { stored <- x.store(records) }(ready)
+		go func(batch []prepared) { stored <- x.store(batch) }(ready)
 		batch := firstBatch(stale[done:])
 		var err error
 		ready, err = parallel.Map(batch, s.read)
@@ -111,9 +111,7 @@ func firstBatch(documents []*document) []*document {
 	for i, d := range documents {
 		used += perDocument
 		if d.session != nil {
-			for _, slot := range d.session.Slots {
-				used += slot.Responses
-			}
+			used += d.session.Responses()
 		}
 		if used > room {
 			return documents[:i+1]
@@ -122,8 +120,8 @@ func firstBatch(documents []*document) []*document {
 	return documents
 }
 
-func (s *Searcher) read(d *document) (r record, err error) {
-	r = record{listing: listing{number: d.number, stamp: d.wanted}, id: d.id, changed: map[string]int64{}}
+func (s *Searcher) read(d *document) (r prepared, err error) {
+	r = prepared{listing: listing{number: d.number, stamp: d.wanted}, id: d.id, changed: map[string]int64{}}
 	var c content
 	if d.session == nil {
 		c, err = s.readNote(d)
@@ -146,7 +144,7 @@ func (s *Searcher) readNote(d *document) (content, error) {
 	return content{title: strings.TrimSuffix(filepath.Base(s.Notes.Path(d.id)), ".md"), passages: c.passages}, err
 }
 
-func (s *Searcher) readSession(session *history.Session, r *record) (content, error) {
+func (s *Searcher) readSession(session *history.Session, r *prepared) (content, error) {
 	detail, err := s.Query.Detail(session)
 	if err != nil {
 		return content{}, err

@@ -47,7 +47,8 @@ func (h *corpus) pitfallsOf(seen []sample) []Pitfall {
 func (s sample) errorLine() string {
 	var first, telling string
 	for line := range strings.Lines(strings.ReplaceAll(s.step().Output, `\n`, "\n")) {
-		if line = phrase.OneLine(line); len(termsOf(line)) == 0 || strings.HasPrefix(line, "Exit code") {
+		line = phrase.OneLine(line)
+		if len(termsOf(line)) == 0 || strings.HasPrefix(line, "Exit code") {
 			continue
 		}
 		first = cmp.Or(first, line)
@@ -57,7 +58,8 @@ func (s sample) errorLine() string {
 		}
 	}
 	line := strings.ReplaceAll(s.withoutFolders(cmp.Or(telling, first)), "`", "'")
-	if line = phrase.Shorten(line, maxSentence); !isShareable(line) {
+	line = phrase.Shorten(line, maxSentence)
+	if !isShareable(line) {
 		return ""
 	}
 	return line

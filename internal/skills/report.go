@@ -1,10 +1,10 @@
 package skills
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 
+	"vaultsync/internal/report"
 	"vaultsync/internal/text/phrase"
 )
 
@@ -65,8 +65,5 @@ func (r Report) WriteJSON(w io.Writer) error {
 	for _, c := range r.Candidates {
 		rows = append(rows, row{c.Name, c.Description, c.Type, c.StepTexts(), c.Sessions, c.Projects})
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(map[string][]row{"candidates": rows})
+	return report.WriteJSON(w, map[string][]row{"candidates": rows})
 }

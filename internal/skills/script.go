@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"vaultsync/internal/text/shell"
 )
 
 const scriptPath = "scripts/run.sh"
@@ -46,7 +48,7 @@ func (h *corpus) changesFolder(r run) bool {
 func scriptText(c Candidate) string {
 	var listing strings.Builder
 	for _, command := range c.Script {
-		fmt.Fprintf(&listing, "  printf '%%s\\n' '%s'\n", strings.ReplaceAll(command, "'", `'\''`))
+		fmt.Fprintf(&listing, "  printf '%%s\\n' %s\n", shell.Quote(command))
 	}
 	return fmt.Sprintf(`#!/usr/bin/env bash
 # Lists the commands of %s, or with --run runs them.

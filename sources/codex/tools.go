@@ -50,7 +50,8 @@ func (d *decoder) call(item *fastjson.Value) {
 		d.calls[made.ID] = nil
 		return
 	case "write_stdin":
-		if waiting.polls = d.processes[jsonl.Count(args, "session_id")]; waiting.polls == nil {
+		waiting.polls = d.processes[jsonl.Count(args, "session_id")]
+		if waiting.polls == nil {
 			d.calls[made.ID] = nil
 		}
 		return
@@ -147,7 +148,8 @@ func (d *decoder) returned(c *call, output string) {
 	printed, status, running, ran := d.unwrap(output)
 	if c.polls != nil {
 		d.calls[c.id] = nil
-		if c = c.polls; d.calls[c.id] == nil || !ran {
+		c = c.polls
+		if d.calls[c.id] == nil || !ran {
 			return
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,6 +15,7 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
+	"vaultsync/internal/system/fileio"
 	"vaultsync/sources/internal/decode"
 	"vaultsync/sources/sessionlog"
 )
@@ -65,8 +65,7 @@ func connect(path, options string, read func(database) error) error {
 	if err != nil {
 		return err
 	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
-	pool, err := sql.Open("sqlite", address.String())
+	pool, err := sql.Open("sqlite", fileio.SQLiteAddress(path, options))
 	if err != nil {
 		return err
 	}
@@ -189,8 +188,11 @@ func (d *decoder) readDatabase(unitPath string) error {
 
 func (d *decoder) readSession(db database, id string) error {
 	found, err := db.sessions("s.id = ?", id)
-	if err != nil || found[id] == nil {
-		return cmp.Or(err, fs.ErrNotExist)
+	if err != nil {
+		return err
+	}
+	if found[id] == nil {
+		return fs.ErrNotExist
 	}
 	rows, err := db.messages(id)
 	if err != nil {

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"vaultsync/internal/text/shell"
 )
 
 // A Session is a transcript being written. Each method appends lines and returns the session.
@@ -140,7 +142,7 @@ func (s *Session) Fail(command, output string) *Session {
 
 // Commit commits with that subject.
 func (s *Session) Commit(subject string) *Session {
-	return s.Run("git commit -am '"+strings.ReplaceAll(subject, "'", `'\''`)+"'", fmt.Sprintf("[%s %07x] %s", s.Branch, s.nextID()>>36, subject))
+	return s.Run("git commit -am "+shell.Quote(subject), fmt.Sprintf("[%s %07x] %s", s.Branch, s.nextID()>>36, subject))
 }
 
 // Todo sets the task list. A task that starts with "x " is completed.
@@ -148,7 +150,11 @@ func (s *Session) Todo(tasks ...string) *Session {
 	var todos []Object
 	for _, task := range tasks {
 		subject, done := strings.CutPrefix(task, "x ")
-		todos = append(todos, Object{"content": subject, "status": map[bool]string{true: "completed", false: "pending"}[done]})
+		status := "pending"
+		if done {
+			status = "completed"
+		}
+		todos = append(todos, Object{"content": subject, "status": status})
 	}
 	return s.Tool("TodoWrite", Object{"todos": todos}, Object{}, "", false)
 }

@@ -21,7 +21,8 @@ func ParsePeriod(text string, today Day) (Range, error) {
 	for back, month := Day(0), today.Month(); back < 12; back, month = back+1, (month.First - 1).Month() {
 		name := strings.ToLower(month.First.Time().Month().String())
 		named[name], named[name[:3]] = month, month
-		if name = strings.ToLower((today - back).Time().Weekday().String()); back < 7 {
+		name = strings.ToLower((today - back).Time().Weekday().String())
+		if back < 7 {
 			named[name], named[name[:3]] = (today - back).Alone(), (today - back).Alone()
 		}
 		if back > 0 && back <= 7 {

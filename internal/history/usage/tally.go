@@ -92,6 +92,14 @@ func (t *Tally) Tokens() (sum Tokens) {
 	return sum
 }
 
+// Responses returns how many the session has, which tells its size.
+func (t *Tally) Responses() (count int64) {
+	for _, slot := range t.Slots {
+		count += slot.Responses
+	}
+	return count
+}
+
 // DropCopied drops the copied history, once its original is known from elsewhere.
 func (t *Tally) DropCopied() {
 	t.Slots = slices.DeleteFunc(slices.Clone(t.Slots), func(s Slot) bool { return s.Copied })

@@ -100,11 +100,13 @@ func (f finder) find(days []time.Time, l language) (found []string, count int) {
 			}
 			return l(token, day)
 		})), "/") {
-			if file = f.only(file, fold(pattern)); file == "" {
+			file = f.only(file, fold(pattern))
+			if file == "" {
 				break
 			}
 		}
-		if found = append(found, file); file != "" {
+		found = append(found, file)
+		if file != "" {
 			count++
 		}
 	}

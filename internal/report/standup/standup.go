@@ -50,7 +50,8 @@ func Of(q *query.Query, notes *edited.Reader, work history.Scope) (Standup, erro
 
 func ofSession(q *query.Query, s *history.Session, story *digest.Story, left edited.Session, days calendar.Range) (out Standup) {
 	add := func(list *[]Line, item edited.Item, text string) {
-		if item.Text = plain(text); item.Text != "" {
+		item.Text = plain(text)
+		if item.Text != "" {
 			*list = append(*list, Line{item, s})
 		}
 	}

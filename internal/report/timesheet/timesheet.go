@@ -91,7 +91,8 @@ func rowsOf(q *query.Query, notes *edited.Reader, day calendar.Day, chosen []*hi
 			return nil, err
 		}
 		spans := story.Attended(usage.Clip(s.Spans, from, to))
-		if stints = append(stints, stint{s.Project.Name, spans, corrected}); corrected {
+		stints = append(stints, stint{s.Project.Name, spans, corrected})
+		if corrected {
 			given[s.Project.Name] += minutes
 		}
 		if (corrected || len(spans) > 0) && !slices.Contains(titles[s.Project.Name], story.Title) {
@@ -154,7 +155,8 @@ func (r *Row) bill(client config.Client) {
 	if step := int64(client.RoundMinutes); step > 0 {
 		r.Minutes = (r.Minutes + step - 1) / step * step
 	}
-	if r.Currency = client.Currency; client.Rate > 0 {
+	r.Currency = client.Currency
+	if client.Rate > 0 {
 		rate, _ := new(big.Rat).SetString(strconv.FormatFloat(client.Rate, 'f', -1, 64)) // as it was typed
 		r.Amount = new(money(rate.Mul(rate, big.NewRat(r.Minutes, 60)), r.Currency))
 	}
@@ -182,7 +184,8 @@ func (s *Sheet) sum() {
 	}
 	s.Total.Amounts = map[string]json.Number{}
 	for code, sum := range sums {
-		if s.Total.Amounts[code] = money(sum, code); len(sums) == 1 {
+		s.Total.Amounts[code] = money(sum, code)
+		if len(sums) == 1 {
 			s.Total.Amount, s.Total.Currency = new(s.Total.Amounts[code]), code
 		}
 	}

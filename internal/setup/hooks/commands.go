@@ -85,7 +85,8 @@ func (c command) names(setup Setup) []string {
 		label = filepath.Base(filepath.Dir(config))
 	}
 	names := []string{c.name}
-	if label = strings.Trim(notInName.ReplaceAllString(strings.ToLower(label), "-"), "-"); label != "" {
+	label = strings.Trim(notInName.ReplaceAllString(strings.ToLower(label), "-"), "-")
+	if label != "" {
 		names = append(names, c.name+"-"+label)
 	}
 	sum := sha256.Sum256([]byte(config))

@@ -5,8 +5,10 @@ package fileio
 import (
 	"errors"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Hidden is the pattern for a temporary file that is about to replace another.
@@ -57,4 +59,9 @@ func WithoutPath(err error) error {
 		return linkErr.Err
 	}
 	return err
+}
+
+// SQLiteAddress returns the name by which the driver opens the database at an absolute path.
+func SQLiteAddress(path, options string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}).String()
 }

@@ -162,7 +162,8 @@ func (a *assignment) findPaired(s string, name span) span {
 			paired.name = label
 		}
 		start := blanks.skip(s, paired.readOperator(s, end))
-		if paired.name, paired.spaced = a.name, blanks.at(s, start-1); paired.operator != "" && label != "string" {
+		paired.name, paired.spaced = a.name, blanks.at(s, start-1)
+		if paired.operator != "" && label != "string" {
 			return paired.findAt(s, start)
 		}
 	}

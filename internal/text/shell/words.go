@@ -119,3 +119,6 @@ func Rewrite(script string, replace func(word string, isProgram bool) string) st
 	}
 	return text.String() + script[done:]
 }
+
+// Quote returns a text as one word of a POSIX shell.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
