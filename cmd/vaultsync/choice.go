@@ -23,19 +23,9 @@ func (d *dayFlags) add(flags *pflag.FlagSet) {
 func today(c *config.Config) calendar.Day { return calendar.Of(c.System.Now().In(c.Zone)) }
 
 func (d dayFlags) parse(c *config.Config) (calendar.Range, error) {
-	periods := [2]calendar.Range{calendar.Always, calendar.Always}
-	for i, text := range []string{d.since, d.until} {
-		var err error
-		if strings.TrimSpace(text) != "" {
-			periods[i], err = calendar.ParsePeriod(text, today(c))
-		}
-		if err != nil {
-			return calendar.Always, config.Errorf("%s: %w", []string{"--since", "--until"}[i], err)
-		}
-	}
-	days := calendar.Range{First: periods[0].First, Last: periods[1].Last}
-	if days.First > days.Last {
-		return days, config.Errorf("--since %s is after --until %s; swap them", days.First, days.Last)
+	days, err := calendar.ParseRange(d.since, d.until, today(c))
+	if err != nil {
+		return days, config.Errorf("%w", err)
 	}
 	return days, nil
 }

@@ -118,6 +118,7 @@ func TestMCPTools(t *testing.T) {
 	c.want("search", toolArgs{"query": "why redis?"}, "2026-03-10 · shop · Cache", shopID, "Chose Redis")
 	c.want("search", toolArgs{"file": "cache.py"}, shopID)
 	c.want("search", toolArgs{"query": "redis", "since": "2026-03-11"}, "Nothing matches")
+	c.want("search", toolArgs{"query": "redis", "since": "this week"}, shopID)
 	c.want("session", toolArgs{"session": shopID[:8]}, "Add the cache (2026-03-10, commit ", "Chose Redis", "Warm it", "- cache.py", "claude --resume "+shopID)
 	c.want("project", nil, "# shop: 1 session", "Warm it (2026-03-10, session "+shopID, "Chose Redis")
 	c.want("usage", toolArgs{"by": "month"}, "Total for shop: 1 session", "- 2026-03: 1 session")
@@ -181,5 +182,18 @@ func TestMCPPagesAConversation(t *testing.T) {
 		if count := strings.Count(all, "end"+strconv.Itoa(i)+"x"); count != 1 {
 			t.Errorf("the pages hold the end of answer %d %d times", i, count)
 		}
+	}
+}
+
+func TestMCPKnowsAnotherAgentsSessions(t *testing.T) {
+	c := startMCP(t)
+	c.configure("agents = ['claude', 'codex']\n")
+	start := time.Date(2026, 3, 11, 9, 0, 0, 0, time.UTC)
+	name, text := sample.NewCodex("019cd111-4c0d-7e55-8a10-5d0c7be1a9f2", c.shop.Dir, "gpt-5.4", start).Prompt("Sort the basket.").Close("Sorted it.").File()
+	c.must(os.MkdirAll(filepath.Join(c.home, ".codex", "sessions"), 0o700))
+	c.must(os.WriteFile(filepath.Join(c.home, ".codex", name), text, 0o600))
+	c.want("session", toolArgs{"session": "7be1a9f2"}, "codex resume 019cd111") // as its note's name has it
+	if answer := c.want("usage", toolArgs{"by": "agent"}, "- codex"); strings.Index(answer, "- claude") > strings.Index(answer, "- codex") {
+		t.Errorf("the dearer agent is not first:\n%s", answer)
 	}
 }

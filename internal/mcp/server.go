@@ -8,7 +8,6 @@ import (
 	"io"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -107,20 +106,14 @@ func (c *call) sessions(projects []*history.Project) []*history.Session {
 // selection holds the arguments that several tools take.
 type selection struct {
 	Project string `json:"project,omitempty" jsonschema:"a project's name or directory; by default all that this server may answer about"`
-	Since   string `json:"since,omitempty" jsonschema:"the first day, as YYYY-MM-DD"`
-	Until   string `json:"until,omitempty" jsonschema:"the last day, as YYYY-MM-DD"`
+	Since   string `json:"since,omitempty" jsonschema:"the first day, as YYYY-MM-DD or a period such as 2026-02, monday, 7d or last-week"`
+	Until   string `json:"until,omitempty" jsonschema:"the last day, in the same forms"`
 }
 
 func (c *call) choose(s selection) (projects []*history.Project, days calendar.Range, err error) {
-	days = calendar.Always
-	for day, text := range map[*calendar.Day]string{&days.First: s.Since, &days.Last: s.Until} {
-		text = strings.TrimSpace(text)
-		if text == "" {
-			continue
-		}
-		if *day, err = calendar.Parse(text); err != nil {
-			return nil, days, err
-		}
+	days, err = calendar.ParseRange(s.Since, s.Until, calendar.Of(c.Config.System.Now().In(c.Query.Zone)))
+	if err != nil {
+		return nil, days, err
 	}
 	projects, err = c.projects(s.Project)
 	return projects, days, err

@@ -51,10 +51,7 @@ func (c *call) findSession(prefix string) (*history.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	const shortest = 8
-	found := slices.DeleteFunc(c.sessions(projects), func(s *history.Session) bool {
-		return s.ID() != prefix && (len(prefix) < shortest || !strings.HasPrefix(s.ID(), prefix))
-	})
+	found := slices.DeleteFunc(c.sessions(projects), func(s *history.Session) bool { return !s.IsCalled(prefix) })
 	if len(found) != 1 {
 		return nil, fmt.Errorf("%s to be read here with that id; give one as search gave it", phrase.Count(len(found), "session"))
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 type usageInput struct {
-	By string `json:"by,omitempty" jsonschema:"day (the default), week, month, project, model, session or machine"`
+	By string `json:"by,omitempty" jsonschema:"day (the default), week, month, project, model, session, machine or agent"`
 	selection
 }
 
@@ -32,7 +32,7 @@ func (c *call) usage(_ context.Context, in usageInput) error {
 		scope, name = c.Query.Of(c.sessions(projects)...).Within(days), projects[0].Name
 	}
 	r := report.Of(c.Query.History, scope, by)
-	if !slices.Contains([]string{"project", "model", "machine"}, by) {
+	if !slices.Contains([]string{"project", "model", "machine", "agent"}, by) {
 		slices.Reverse(r.Rows) // The latest come first, like the dearest of the others.
 	}
 	var lines []string

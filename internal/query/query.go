@@ -97,7 +97,7 @@ func (q *Query) Find(prefix string) (*history.Session, error) {
 	}
 	var ids []string
 	for _, s := range q.Sessions {
-		if strings.HasPrefix(strings.ToLower(s.ID()), strings.ToLower(prefix)) || s.ShortID() == prefix {
+		if s.IsCalled(prefix) {
 			ids = append(ids, s.ID())
 		}
 	}

@@ -13,6 +13,26 @@ var (
 	isoWeek  = regexp.MustCompile(`^(\d{4})-?w(\d\d?)$`)
 )
 
+// ParseRange reads --since and --until. Of a period it takes the first day for one and the last
+// for the other, and a blank one sets no bound.
+func ParseRange(since, until string, today Day) (Range, error) {
+	periods := [2]Range{Always, Always}
+	for i, text := range []string{since, until} {
+		var err error
+		if strings.TrimSpace(text) != "" {
+			periods[i], err = ParsePeriod(text, today)
+		}
+		if err != nil {
+			return Always, fmt.Errorf("%s: %w", []string{"--since", "--until"}[i], err)
+		}
+	}
+	days := Range{periods[0].First, periods[1].Last}
+	if days.First > days.Last {
+		return days, fmt.Errorf("--since %s is after --until %s; swap them", days.First, days.Last)
+	}
+	return days, nil
+}
+
 // ParsePeriod reads days as people type them. A weekday or month by name is the latest that has begun.
 func ParsePeriod(text string, today Day) (Range, error) {
 	word := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ' ' || r == '_' || r == '/' }), "-")

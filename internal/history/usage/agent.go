@@ -30,3 +30,10 @@ func IndexOfID(name, session, ending string) int {
 
 // LongID starts with ShortID, and goes on so that it is unique.
 func (t *Tally) LongID() string { return t.ShortID() + strings.TrimPrefix(t.Session, t.ShortID()) }
+
+// IsCalled reports whether what someone typed is the session's id, eight or more characters from
+// its start, or its short id.
+func (t *Tally) IsCalled(typed string) bool {
+	return typed == t.Session || len(typed) >= shortLength &&
+		(strings.HasPrefix(strings.ToLower(t.Session), strings.ToLower(typed)) || typed == t.ShortID())
+}
