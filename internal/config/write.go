@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -128,13 +129,12 @@ func encodingOf(data []byte) encoding.Encoding {
 // statement ends at the first line end up to which it parses, so no value is mistaken for a key.
 func (a assignment) applyTo(text, lineEnd string) string {
 	if table, key, isInTable := strings.Cut(a.key, "."); isInTable {
-		header := "[" + table + "]"
-		before, inside, _ := strings.Cut(text, header)
-		if before == text {
-			before = strings.TrimRight(text, "\r\n") + lineEnd + lineEnd
+		before, inside := strings.TrimRight(text, "\r\n")+lineEnd+lineEnd+"["+table+"]", ""
+		if header := regexp.MustCompile(`(?m)^[ \t]*\[\s*` + table + `\s*\][^\r\n]*`).FindStringIndex(text); header != nil {
+			before, inside = text[:header[1]], text[header[1]:]
 		}
 		a.key = key
-		return before + header + lineEnd + strings.TrimRight(strings.TrimLeft(a.applyTo(inside, lineEnd), "\r\n"), "\r\n") + lineEnd
+		return before + lineEnd + strings.TrimRight(strings.TrimLeft(a.applyTo(inside, lineEnd), "\r\n"), "\r\n") + lineEnd
 	}
 	start, end, last := 0, 0, 0
 	for line := range strings.Lines(text) {

@@ -30,6 +30,18 @@ func TestAssignKeepsEverythingElse(t *testing.T) {
 	}
 }
 
+func TestAssignInATable(t *testing.T) {
+	for before, after := range map[string]string{
+		"# [daily_note]\n# heading = 'old'\n":      "# [daily_note]\n# heading = 'old'\n\n[daily_note]\n# Why.\nheading = 'new'\n",
+		"[ daily_note ] # mine\nheading = 'old'\n": "[ daily_note ] # mine\nheading = 'new'\n",
+	} {
+		got, err := assignAll([]byte(before), []assignment{{key: "daily_note.heading", value: "'new'", comment: "Why.", differs: true}})
+		if err != nil || string(got) != after {
+			t.Errorf("got %q, %v; want %q", got, err, after)
+		}
+	}
+}
+
 func TestAnyTextIsReadBackAsWritten(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := rapid.StringOf(rapid.RuneFrom([]rune("a\\'\"#= \t\n\r\x00\x7fé😀"))).Draw(t, "text")
