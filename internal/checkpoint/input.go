@@ -14,8 +14,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"vaultsync/internal/config"
-	"vaultsync/internal/text/inert"
-	"vaultsync/internal/text/phrase"
 	"vaultsync/internal/text/redact"
 )
 
@@ -103,8 +101,7 @@ func (in Input) Check() error {
 // cleaned returns the texts that are not blank, each redacted and on one line.
 func cleaned(redactor *redact.Redactor, texts ...string) (lines []string) {
 	for _, text := range texts {
-		// Dropping control characters can put a secret together, and joining lines can hide one.
-		text = redactor.Text(phrase.OneLine(inert.Terminal(redactor.Text(phrase.WithoutANSI(text)))))
+		text = redactor.Line(text)
 		if text != "" {
 			lines = append(lines, text)
 		}

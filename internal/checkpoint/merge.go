@@ -42,7 +42,8 @@ func (s state) revise(base, stamp string, redactor *redact.Redactor) (revision, 
 	r.moved = s.strayNotes(p, stamp, redactor)
 	s.Entries[userNotes] = slices.Concat(s.Entries[userNotes], r.moved)
 	rest := []byte(p.without(isStray).String())
-	for _, s.Updated = range []string{s.Updated, stamp} {
+	for _, updated := range []string{s.Updated, stamp} { // The stamp moves only if something else does.
+		s.Updated = updated
 		merged, err := vault.Merge(rest, vault.Draft{Text: s.draft(true)}, emptied.Record.Confirmed())
 		if err != nil {
 			return revision{}, err

@@ -24,7 +24,8 @@ var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
 func (c *Config) checkClients() error {
 	for name, client := range c.Clients {
 		client.Currency = strings.ToUpper(cmp.Or(client.Currency, "USD"))
-		switch c.Clients[name] = client; {
+		c.Clients[name] = client
+		switch {
 		case len(client.Projects) == 0:
 			return fmt.Errorf(`clients.%s has no projects; add projects = ["name"]`, name)
 		case !isAmount(client.Rate):

@@ -39,7 +39,8 @@ func (s *stage) addCodexSession(sc scene) {
 	start, length := s.slot(sc)
 	session := sample.NewCodex("019cd111-4c0d-7e55-8a10-5d0c7be1a9f2", s.projectDir(words[3]), words[4], start)
 	for _, step := range sc.steps {
-		switch session.Wait(length / time.Duration(len(sc.steps))); step.verb {
+		session.Wait(length / time.Duration(len(sc.steps)))
+		switch step.verb {
 		case "prompt":
 			session.Prompt(step.text)
 		case "run":

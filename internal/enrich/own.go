@@ -11,7 +11,6 @@ import (
 	"vaultsync/internal/enrich/model"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
-	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/phrase"
 	"vaultsync/internal/text/redact"
 )
@@ -36,8 +35,7 @@ func (o OwnSummary) Clean(redactor *redact.Redactor) (OwnSummary, error) {
 	}{{"--title", &title, 1, 100}, {"--done", &o.Done, 6, 300}, {"--decision", &o.Decisions, 10, 400}, {"--next", &o.Next, 10, 240}} {
 		var kept []string
 		for _, text := range *field.texts {
-			// Dropping control characters can put a secret together, and joining lines can hide one.
-			text = redactor.Text(phrase.OneLine(inert.Terminal(redactor.Text(phrase.WithoutANSI(text)))))
+			text = redactor.Line(text)
 			if utf8.RuneCountInString(text) > field.length {
 				return o, config.Errorf("%s %q is over %d characters, so nothing was saved; shorten it", field.flag, phrase.Shorten(text, 40), field.length)
 			}

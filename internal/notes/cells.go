@@ -39,7 +39,8 @@ func activeCell(f history.Figures) string {
 	return unbroken("<1 min")
 }
 
-func costCell(f history.Figures) string {
+// BriefCost gives a cost as a table shows it.
+func BriefCost(f history.Figures) string {
 	if f.Cost > 0 && f.Cost < 0.005 {
 		return qualified("<$0.01", f)
 	}

@@ -47,7 +47,7 @@ func TestCellsMarkRoughAndIncompleteFigures(t *testing.T) {
 		"unknown 2.5B <1\u00a0min": {Tokens: 2_500_000_000, Sessions: 1, Unpriced: []string{"x"}, Source: history.Transcripts},
 		"– – –":                    {},
 	} {
-		if got := costCell(f) + " " + tokensCell(f) + " " + activeCell(f); got != want {
+		if got := BriefCost(f) + " " + tokensCell(f) + " " + activeCell(f); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -23,7 +23,7 @@ type DashboardView struct {
 func (d DashboardView) Draft() vault.Draft {
 	var rows [][]string
 	for _, r := range d.Periods {
-		rows = append(rows, []string{r.Name.unbrokenCell(), activeCell(r.Figures), costCell(r.Figures), savedCell(r.Saved), tokensCell(r.Figures), phrase.Number(r.Sessions)})
+		rows = append(rows, []string{r.Name.unbrokenCell(), activeCell(r.Figures), BriefCost(r.Figures), savedCell(r.Saved), tokensCell(r.Figures), phrase.Number(r.Sessions)})
 	}
 	p := newPage(Dashboard, "dashboard")
 	p.Add("# Claude Code Dashboard")

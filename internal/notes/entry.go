@@ -42,10 +42,7 @@ func (e Entry) write(p *page) {
 	if e.Dir != "" {
 		directory = "*Directory: " + inert.Code(e.Dir) + "*"
 	}
-	title := inert.Line(e.Session.Text)
-	if e.TitleByModel {
-		title += modelMark
-	}
+	title := inert.Line(e.Session.Text) + markOf(e.TitleByModel)
 	if e.Agent != "" {
 		title += " (" + inert.Line(e.Agent) + ")"
 	}

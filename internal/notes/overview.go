@@ -35,7 +35,7 @@ func sessionTable(sessions []SessionRow) string {
 		if s.Project.Text != "" {
 			name = s.Project.cell() + " · " + name
 		}
-		rows = append(rows, []string{s.Day.unbrokenCell(), name, unbroken(phrase.Duration(s.Minutes)), costCell(s.Figures)})
+		rows = append(rows, []string{s.Day.unbrokenCell(), name, unbroken(phrase.Duration(s.Minutes)), BriefCost(s.Figures)})
 	}
 	return markdown.Table([]string{"Day", "Session", ">Active", ">Cost"}, rows)
 }
@@ -56,7 +56,7 @@ func taskTable(tasks []TaskRow) string {
 func totalsTable(heading string, all []Row, name func(Link) string) string {
 	var rows [][]string
 	for _, r := range all {
-		rows = append(rows, []string{name(r.Name), phrase.Number(r.Sessions), activeCell(r.Figures), costCell(r.Figures)})
+		rows = append(rows, []string{name(r.Name), phrase.Number(r.Sessions), activeCell(r.Figures), BriefCost(r.Figures)})
 	}
 	return markdown.Table([]string{heading, ">Sessions", ">Active", ">Cost"}, rows)
 }

@@ -25,11 +25,7 @@ func PointLines(p digest.Point, agent string) []string {
 
 // Line returns the line by which a project's note shows a decision.
 func (d Decision) Line() string {
-	text := inert.Line(d.Text)
-	if d.ByModel {
-		text += modelMark
-	}
-	return d.Day.String() + " · " + text + " (" + d.Session.String() + ")"
+	return d.Day.String() + " · " + inert.Line(d.Text) + markOf(d.ByModel) + " (" + d.Session.String() + ")"
 }
 
 var decisionLine = regexp.MustCompile(`^(\d{4}-\d\d-\d\d) · (.*) \((\[\[.*\]\])\)(.*)`)

@@ -48,7 +48,7 @@ func (v ProjectView) Draft(t Templates) (vault.Draft, error) {
 	p.usageProperties(f)
 	totals := [][]string{
 		{"First day", v.Days.First.Time().Format("Jan 2, 2006")}, {"Latest day", v.Days.Last.Time().Format("Jan 2, 2006")},
-		{"Sessions", phrase.Number(f.Sessions)}, {"Active time", activeCell(f)}, {"Tokens", phrase.Number(f.Tokens)}, {"Cost", costCell(f)},
+		{"Sessions", phrase.Number(f.Sessions)}, {"Active time", activeCell(f)}, {"Tokens", phrase.Number(f.Tokens)}, {"Cost", BriefCost(f)},
 	}
 	var files, items [][]string
 	for _, file := range v.Files {

@@ -62,13 +62,13 @@ func (v ReviewView) Draft(t Templates) (vault.Draft, error) {
 	p.usageProperties(f)
 	totals := [][]string{{"Sessions"}, {"Active time"}, {"Time saved (est.)"}, {"Cost"}, {"Tokens"}, {"Cache hit rate"}}
 	for _, r := range []Row{v.This, v.Previous} {
-		for i, cell := range []string{phrase.Number(r.Sessions), activeCell(r.Figures), savedCell(r.Saved), costCell(r.Figures), tokensCell(r.Figures), cacheHitCell(r.Figures)} {
+		for i, cell := range []string{phrase.Number(r.Sessions), activeCell(r.Figures), savedCell(r.Saved), BriefCost(r.Figures), tokensCell(r.Figures), cacheHitCell(r.Figures)} {
 			totals[i] = append(totals[i], cell)
 		}
 	}
 	var models [][]string
 	for _, r := range v.Models {
-		models = append(models, []string{r.Name.cell(), shareCell(r.Tokens, f.Tokens), costCell(r.Figures), cacheHitCell(r.Figures)})
+		models = append(models, []string{r.Name.cell(), shareCell(r.Tokens, f.Tokens), BriefCost(r.Figures), cacheHitCell(r.Figures)})
 	}
 	fields := ReviewFields{FigureFields: figureFields(f), Title: v.Title, Unit: v.Unit, Accomplished: v.results(p), Caveats: block(caveats(v.Both)),
 		Totals: block(markdown.Table([]string{"Figure", ">This " + v.Unit, ">Previous"}, totals)), Projects: block(totalsTable("Project", v.Projects, Link.cell)),
@@ -76,7 +76,7 @@ func (v ReviewView) Draft(t Templates) (vault.Draft, error) {
 	fields.Next, fields.Blocked = block(markdown.List("", resultLines(v.Next))), block(markdown.List("", resultLines(v.Blocked)))
 	if v.PlanCost > 0 {
 		fields.Subscription = block(markdown.Table([]string{">API-equivalent cost", ">Subscription", ">Ratio"},
-			[][]string{{costCell(f), phrase.Dollars(v.PlanCost), qualified(fmt.Sprintf("%.1f×", f.Cost/v.PlanCost), f)}}))
+			[][]string{{BriefCost(f), phrase.Dollars(v.PlanCost), qualified(fmt.Sprintf("%.1f×", f.Cost/v.PlanCost), f)}}))
 	}
 	body, err := fill.Fill(t.get(reviewTemplate), fields)
 	return p.draftOf(body), err

@@ -206,24 +206,22 @@ func (s *sessionPage) outcome() string {
 		markdown.Labelled("Spent on", spentOn(s.Spending))))
 }
 
-// blockText sets blocks as Markdown, with a blank line around paragraphs and a mark after each.
-func blockText(blocks []digest.Block, mark string) string {
+// byModel sets a model's prose as Markdown, with a blank line around paragraphs and a mark after each.
+func byModel(text string) string {
 	var lines []string
+	blocks := digest.Blocks(text)
 	for i, block := range blocks {
 		if i > 0 && (block.Kind != digest.Item || blocks[i-1].Kind != digest.Item) {
 			lines = append(lines, "")
 		}
 		if block.Kind == digest.Item {
-			lines = append(lines, "- "+inert.Line(block.Text)+mark)
+			lines = append(lines, "- "+inert.Line(block.Text)+modelMark)
 		} else {
-			lines = append(lines, inert.Line(block.Text)+mark)
+			lines = append(lines, inert.Line(block.Text)+modelMark)
 		}
 	}
 	return strings.Join(lines, "\n")
 }
-
-// byModel sets a model's prose, marked as such.
-func byModel(text string) string { return blockText(digest.Blocks(text), modelMark) }
 
 func (s *sessionPage) navigation() string {
 	where := s.Project.String()

@@ -16,6 +16,7 @@ import (
 
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/notes"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/phrase"
 )
@@ -166,23 +167,11 @@ func (r Report) sessionName(id string) string {
 }
 
 func row(name string, f history.Figures) []string {
-	prompts, active, cost := phrase.Number(f.Prompts), phrase.Duration(f.ActiveMinutes), phrase.Dollars(f.Cost)
+	prompts, active := phrase.Number(f.Prompts), phrase.Duration(f.ActiveMinutes)
 	if f.Source == history.StatsCache {
 		prompts, active = "–", "–"
 	}
-	if f.Cost > 0 && f.Cost < 0.005 {
-		cost = "<$0.01"
-	}
-	if f.IsRough() {
-		cost = "≈" + cost
-	}
-	if len(f.Unpriced) > 0 {
-		cost += "+"
-		if f.Cost == 0 {
-			cost = "unknown"
-		}
-	}
-	return []string{name, phrase.Number(f.Sessions), prompts, phrase.Number(f.ToolCalls), active, phrase.Number(f.Tokens), cost}
+	return []string{name, phrase.Number(f.Sessions), prompts, phrase.Number(f.ToolCalls), active, phrase.Number(f.Tokens), notes.BriefCost(f)}
 }
 
 func (r Report) footnotes() (text string) {

@@ -3,9 +3,9 @@ package workitem
 import (
 	"cmp"
 	"strings"
-	"unicode"
 
 	"vaultsync/internal/text/inert"
+	"vaultsync/internal/text/phrase"
 )
 
 func (it *Item) timeline() string {
@@ -48,7 +48,7 @@ func (it *Item) detail(e event) string {
 	}
 	switch e.kind {
 	case "orchestrate.routed":
-		return join(" → ", join(" ", capitalised(field("type")), field("size")), field("target"))
+		return join(" → ", join(" ", phrase.Capital(field("type")), field("size")), field("target"))
 	case "refine.phase_completed":
 		return join(" ", field("phase"), duration)
 	case "build-plan.plan_created":
@@ -97,12 +97,4 @@ func revisionReason(category string) string {
 	return map[string]string{
 		"A": "QA defect", "B": "incident", "C": "reviewer", "D": "customer", "E": "later realisation", "F": "other reason",
 	}[strings.ToUpper(category)]
-}
-
-func capitalised(word string) string {
-	runes := []rune(word)
-	if len(runes) > 0 {
-		runes[0] = unicode.ToUpper(runes[0])
-	}
-	return string(runes)
 }

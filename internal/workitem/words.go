@@ -20,9 +20,7 @@ func (it *Item) plain(text string) string { return it.clip(text, 200) }
 func (it *Item) name(text string) string { return it.clip(text, 60) }
 
 func (it *Item) clip(text string, limit int) string {
-	// Dropping control characters can join the halves of a secret, hence twice.
-	line := it.redactor.Text(inert.Terminal(it.redactor.Text(text)))
-	runes := []rune(phrase.OneLine(line))
+	runes := []rune(it.redactor.Line(text))
 	if len(runes) > limit {
 		return strings.TrimSpace(string(runes[:limit-1])) + "…"
 	}

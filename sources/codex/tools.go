@@ -153,7 +153,8 @@ func (d *decoder) returned(c *call, output string) {
 			return
 		}
 	}
-	switch printed = c.printed + printed; {
+	printed = c.printed + printed
+	switch {
 	case running:
 		c.printed, d.processes[status] = printed[max(0, len(printed)-maxPrinted):], c
 	case c.isShell:

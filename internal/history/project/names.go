@@ -72,7 +72,7 @@ func Names(checkouts []Checkout) map[Checkout]string {
 		slices.SortFunc(group, func(a, b Checkout) int { return strings.Compare(b.Root, a.Root) })
 		ambiguous := isAmbiguous(group)
 		for _, c := range group {
-			names[c] = baseName(group[0].Root)
+			names[c] = shownName(group[0].Root)
 			if ambiguous {
 				names[c] += " (" + distinction(c.Root, group) + ")"
 			}
@@ -81,7 +81,7 @@ func Names(checkouts []Checkout) map[Checkout]string {
 	return names
 }
 
-func baseName(root string) string {
+func shownName(root string) string {
 	switch root {
 	case "":
 		return Unknown

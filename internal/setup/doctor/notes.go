@@ -35,7 +35,7 @@ func (x *exam) checkOwnNotes() Finding {
 	if x.vault == nil {
 		return needs("vault")
 	}
-	for name := range c.ProjectNotes {
+	for _, name := range slices.Sorted(maps.Keys(c.ProjectNotes)) {
 		if !slices.ContainsFunc(x.health.Known, func(s *history.Session) bool { return strings.EqualFold(s.Project.Name, name) }) {
 			return warning("project_notes names "+name+", which is no project", "use its name as `vaultsync report project` gives it")
 		}

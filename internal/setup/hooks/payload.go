@@ -19,13 +19,10 @@ type Payload struct {
 	Cwd            string `json:"cwd"`
 	AgentID        string `json:"agent_id"` // within a subagent
 
-	Source               string `json:"source"`                 // SessionStart: startup, resume, fork, clear or compact
-	Reason               string `json:"reason"`                 // SessionEnd
-	Trigger              string `json:"trigger"`                // PreCompact and PostCompact: manual or auto
-	CustomInstructions   string `json:"custom_instructions"`    // PreCompact
-	CompactSummary       string `json:"compact_summary"`        // PostCompact, with its tags
-	LastAssistantMessage string `json:"last_assistant_message"` // Stop
-	StopHookActive       bool   `json:"stop_hook_active"`       // Stop
+	Source             string `json:"source"`              // SessionStart: startup, resume, fork, clear or compact
+	CustomInstructions string `json:"custom_instructions"` // PreCompact
+	CompactSummary     string `json:"compact_summary"`     // PostCompact, with its tags
+	StopHookActive     bool   `json:"stop_hook_active"`    // Stop
 }
 
 // ReadPayload returns as soon as one JSON value has arrived, even if r stays

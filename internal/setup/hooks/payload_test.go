@@ -12,12 +12,12 @@ import (
 func TestReadPayload(t *testing.T) {
 	for text, want := range map[string]Payload{
 		`{"hook_event_name":"SessionEnd","session_id":"s","transcript_path":"/t","cwd":"/c","reason":"clear"} junk`: {
-			Event: SessionEnd, SessionID: "s", TranscriptPath: "/t", Cwd: "/c", Reason: "clear",
+			Event: SessionEnd, SessionID: "s", TranscriptPath: "/t", Cwd: "/c",
 		},
-		`{"hook_event_name":"PreCompact","trigger":"auto","custom_instructions":null}`:    {Event: PreCompact, Trigger: "auto"},
+		`{"hook_event_name":"PreCompact","trigger":"auto","custom_instructions":null}`:    {Event: PreCompact},
 		`{"hook_event_name":"PostCompact","compact_summary":"a\nb","new":[1]}`:            {Event: PostCompact, CompactSummary: "a\nb"},
-		`{"reason":{"new":"shape"},"hook_event_name":"SessionStart","source":"resume"}`:   {Event: SessionStart, Source: "resume"},
-		`{"hook_event_name":"Stop","stop_hook_active":true,"last_assistant_message":"é"}`: {Event: Stop, StopHookActive: true, LastAssistantMessage: "é"},
+		`{"cwd":{"new":"shape"},"hook_event_name":"SessionStart","source":"resume"}`:      {Event: SessionStart, Source: "resume"},
+		`{"hook_event_name":"Stop","stop_hook_active":true,"last_assistant_message":"é"}`: {Event: Stop, StopHookActive: true},
 	} {
 		if got, err := ReadPayload(iotest.OneByteReader(strings.NewReader(text)), time.Hour); got != want || err != nil {
 			t.Errorf("%s: got %+v, %v", text, got, err)

@@ -64,7 +64,8 @@ func (r *lineReader) replay(from int64) {
 }
 
 func (r *lineReader) decode(v *fastjson.Value, _ []byte) {
-	switch r.count++; {
+	r.count++
+	switch {
 	case r.count == 1:
 		r.foreign = !r.decoder.Header(v)
 	case !r.foreign:
