@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
-	"flag"
+	"encoding/json"
+	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,8 +15,6 @@ import (
 	"vaultsync/internal/demo/sample"
 	"vaultsync/internal/ledger"
 )
-
-var keepRelease = flag.String("keep-release", "", "store what this version writes as testdata/releases/NAME")
 
 const (
 	releases   = "../../testdata/releases"
@@ -36,14 +36,14 @@ func (r release) must(err error) {
 
 func (r release) run(args ...string) string {
 	r.Helper()
-	var out bytes.Buffer
+	var out, problems bytes.Buffer
 	now := func() time.Time { return time.Date(2026, 12, 21, 12, 0, 0, 0, time.UTC) }
 	a := &app{system: config.System{OS: "linux", Home: "/home/dev", WorkDir: filepath.Join(r.home, "shop"), Now: now, Sleep: func(time.Duration) {}},
-		stdout: &out, stderr: &out}
+		stdout: &out, stderr: &problems}
 	args = append(args, "--config", os.DevNull, "--claude-dir", r.home, "--vault", filepath.Join(r.dir, "vault"),
 		"--state-dir", filepath.Join(r.dir, "state"), "--tz", "UTC", "--machine", "desk")
 	if a.main(r.Context(), args) != exitDone {
-		r.Fatalf("%s: %s", args[0], out.String())
+		r.Fatalf("%s: %s", args[0], problems.String())
 	}
 	return out.String()
 }
@@ -54,15 +54,11 @@ func (r release) read(name string) string {
 	return string(data)
 }
 
-// moveVault tells the ledger where its vault is.
+// moveVault tells the ledger where its first vault is.
 func (r release) moveVault(root string) {
 	l, err := ledger.Open(filepath.Join(r.dir, "state"), ledger.Options{})
 	r.must(err)
-	vaults, err := l.Vaults()
-	r.must(err)
-	for _, v := range vaults {
-		r.must(l.Write(func(tx *ledger.Tx) { tx.MoveVault(v, root) }))
-	}
+	r.must(l.Write(func(tx *ledger.Tx) { tx.MoveVault(1, root) }))
 	r.must(l.Compact())
 	r.must(l.Close())
 }
@@ -75,30 +71,6 @@ func releaseSessions() (kept, forgotten *sample.Session) {
 	kept.Prompt("Index the orders.").Write("index.sql", "create index").Commit("Add an index").Commit("Drop the old view").
 		Todo("Measure the query").Close("Indexed the orders by date.")
 	return kept, sample.New("bbbb2222-0000-4000-8000-000000000002", "/home/dev/private", at).Prompt("A private matter.").Close("Noted.")
-}
-
-// TestKeepRelease writes a new fixture when asked to. Do that whenever a stored format changes.
-func TestKeepRelease(t *testing.T) {
-	if *keepRelease == "" {
-		t.Skip("pass -keep-release NAME to store a fixture")
-	}
-	r := release{t, t.TempDir(), t.TempDir()}
-	kept, forgotten := releaseSessions()
-	r.must(os.Mkdir(filepath.Join(r.dir, "vault"), 0o700))
-	for _, s := range []*sample.Session{kept, forgotten, kept.Fork("cccc3333-0000-4000-8000-000000000003").Prompt("Would a view do?").Close("No.")} {
-		r.must(s.Save(r.home))
-	}
-	r.must(os.WriteFile(filepath.Join(r.home, "stats-cache.json"), []byte(`{"dailyModelTokens":[{"date":"2026-11-02","tokensByModel":{"claude-opus-5":4000}}]}`), 0o600))
-	r.run("forget", "--session", forgotten.ID, "--yes")
-	r.run("now")
-	edited := strings.NewReplacer("- Add an index (", "- Made the report quick (", "- Created `index.sql`\n", "",
-		"equivalent: 1.5 - 3.0 hours", "equivalent: 6 hours").Replace(r.read(releaseLog))
-	r.must(os.WriteFile(filepath.Join(r.dir, releaseLog), []byte(edited+"\nA line of my own.\n"), 0o600))
-	r.run("now")
-	r.must(os.WriteFile(filepath.Join(r.dir, "report.json"), []byte(r.run("report", "--json")), 0o600))
-	r.moveVault("/vault")
-	r.must(os.Remove(filepath.Join(r.dir, "state", "lock")))
-	r.must(os.CopyFS(filepath.Join(releases, *keepRelease), os.DirFS(r.dir)))
 }
 
 // TestEveryReleaseIsCarriedOn opens what each release stored, with its transcripts gone.
@@ -117,6 +89,9 @@ func TestEveryReleaseIsCarriedOn(t *testing.T) {
 			return r
 		}
 		t.Run(fixture.Name()+"/ledger", func(t *testing.T) { open(t).carryOn() })
+		if _, err := os.Stat(filepath.Join(releases, fixture.Name(), "kept.json")); err == nil {
+			t.Run(fixture.Name()+"/every kind", func(t *testing.T) { open(t).checkKinds() })
+		}
 		t.Run(fixture.Name()+"/records alone", func(t *testing.T) {
 			r := open(t)
 			r.must(os.RemoveAll(filepath.Join(r.dir, "state")))
@@ -126,13 +101,63 @@ func TestEveryReleaseIsCarriedOn(t *testing.T) {
 	}
 }
 
-// checkFigures allows for fields that later releases add.
+// checkFigures compares each report that the release printed with today's.
 func (r release) checkFigures() {
-	report := r.run("report", "--json")
-	for line := range strings.Lines(r.read("report.json")) {
-		var found bool
-		if _, report, found = strings.Cut(report, strings.TrimRight(line, ",\n")); !found {
-			r.Fatalf("the report lacks %s", line)
+	stored, err := filepath.Glob(filepath.Join(r.dir, "report*.json"))
+	r.must(err)
+	for _, file := range stored {
+		name := filepath.Base(file)
+		var then, now any
+		r.must(json.Unmarshal([]byte(r.read(name)), &then))
+		r.must(json.Unmarshal([]byte(r.run(append(strings.Split(strings.TrimSuffix(name, ".json"), "-"), "--json")...)), &now))
+		if difference := lostValue(name, then, now); difference != "" {
+			r.Error(difference)
+		}
+	}
+}
+
+// lostValue names the first JSON value of then that now lacks. Later releases may add fields, and
+// sum costs in another order.
+func lostValue(at string, then, now any) string {
+	switch then := then.(type) {
+	case map[string]any:
+		now, _ := now.(map[string]any)
+		for key, value := range then {
+			if difference := lostValue(at+"."+key, value, now[key]); difference != "" {
+				return difference
+			}
+		}
+		return ""
+	case []any:
+		now, _ := now.([]any)
+		if len(now) != len(then) {
+			return fmt.Sprintf("%s has %d items, and had %d", at, len(now), len(then))
+		}
+		for i := range then {
+			if difference := lostValue(fmt.Sprintf("%s[%d]", at, i), then[i], now[i]); difference != "" {
+				return difference
+			}
+		}
+		return ""
+	case float64:
+		if now, isNumber := now.(float64); isNumber && math.Abs(now-then) < 1e-9 {
+			return ""
+		}
+	}
+	if then != now {
+		return fmt.Sprintf("%s is %v, and was %v", at, now, then)
+	}
+	return ""
+}
+
+func TestLostValue(t *testing.T) {
+	for now, lost := range map[string]bool{`{"a":[1],"b":2}`: false, `{"a":[12]}`: true, `{"a":[1,1]}`: true, `{"a":"1"}`: true, `{}`: true} {
+		var value any
+		if err := json.Unmarshal([]byte(now), &value); err != nil {
+			t.Fatal(err)
+		}
+		if got := lostValue("", map[string]any{"a": []any{1.0}}, value); (got != "") != lost {
+			t.Errorf("%s: %q", now, got)
 		}
 	}
 }
@@ -157,4 +182,28 @@ func (r release) carryOn() {
 	if out := r.run("now"); !strings.Contains(out, "Nothing new.") {
 		r.Error(out)
 	}
+}
+
+// checkKinds looks for each text that the fixture lists, in the notes and answers of today.
+func (r release) checkKinds() {
+	var kept []keptText
+	r.must(json.Unmarshal([]byte(r.read("kept.json")), &kept))
+	r.run("now")
+	r.run("backfill")
+	for _, k := range kept {
+		var text string
+		if k.Note == "" {
+			text = r.run(k.Command...)
+		}
+		notes, err := filepath.Glob(filepath.Join(r.dir, "vault", "claude-code-sessions", k.Note))
+		r.must(err)
+		for _, note := range notes {
+			data, _ := os.ReadFile(note) // With no note named, it is the folder.
+			text += string(data)
+		}
+		if got := strings.Count(text, k.Text); got == 0 != k.Absent {
+			r.Errorf("%s%v has %q %d times:\n%s", k.Note, k.Command, k.Text, got, text)
+		}
+	}
+	r.checkFigures()
 }
