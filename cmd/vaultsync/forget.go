@@ -41,7 +41,7 @@ func (a *app) forget(ctx context.Context, target forget.Target, yes bool) error 
 	if err != nil {
 		return a.conclude(trouble, err)
 	}
-	sessions := phrase.Count(len(f.Sessions), "session")
+	sessions := phrase.Count(f.Figures.Sessions, "session")
 	a.say("This removes %s (%s), and every backup for undo.", sessions, phrase.Count(f.Figures.Tokens, "token"))
 	if sure, err := a.confirm("Forget for good?", yes); !sure {
 		return a.declined(err)
@@ -63,7 +63,7 @@ func (a *app) forget(ctx context.Context, target forget.Target, yes bool) error 
 	if len(f.Elsewhere) > 0 {
 		a.say("The records and session notes of %s still hold some of it; run forget there too.", phrase.List(f.Elsewhere))
 	}
-	if first := f.Sessions[0]; target.Project != "" && !e.Filter().Hides(first.Dir, first.Root) {
+	if first := f.Sessions[0]; target.Project != "" && !e.ProjectRules().Hides(first.Project.Project) {
 		a.say("To keep its future sessions out, add the project to `exclude` in %s.", e.Path)
 	}
 	return a.conclude(result.Trouble, nil)

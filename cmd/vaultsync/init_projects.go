@@ -1,18 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"vaultsync/internal/engine"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ingest"
+	"vaultsync/internal/project"
 	"vaultsync/internal/text/phrase"
 )
 
@@ -21,10 +19,11 @@ func (s *setup) chooseProjects(ctx context.Context, e *engine.Engine) error {
 	if err := e.AddToFilter(s.options.include, s.options.exclude); err != nil {
 		return err
 	}
+	rules := e.ProjectRules()
 	sessions, kept := map[string]int{}, map[string]bool{}
 	for _, start := range ingest.Starts(e.Config) {
 		sessions[start.Root]++
-		kept[start.Root] = kept[start.Root] || !e.Filter().Hides(start.Dir, start.Root)
+		kept[start.Root] = kept[start.Root] || !rules.Hides(rules.Of(start))
 	}
 	roots := slices.Sorted(maps.Keys(sessions))
 	if len(roots) == 0 {
@@ -42,7 +41,7 @@ func (s *setup) chooseProjects(ctx context.Context, e *engine.Engine) error {
 		return nil
 	}
 	return s.ask(ctx, "Which should stay out of the vault? Numbers or names", "none", func(answer string) error {
-		chosen, err := chosenRoots(answer, roots, e.Filter())
+		chosen, err := chosenRoots(answer, roots, rules)
 		if err != nil {
 			return err
 		}
@@ -51,7 +50,7 @@ func (s *setup) chooseProjects(ctx context.Context, e *engine.Engine) error {
 }
 
 // chosenRoots takes a list that commas or blanks divide.
-func chosenRoots(answer string, roots []string, filter project.Filter) (chosen []string, err error) {
+func chosenRoots(answer string, roots []string, rules project.Rules) (chosen []string, err error) {
 	if strings.EqualFold(answer, "none") {
 		return nil, nil
 	}
@@ -60,8 +59,8 @@ func chosenRoots(answer string, roots []string, filter project.Filter) (chosen [
 		named := func(word string) []string {
 			return slices.DeleteFunc(slices.Clone(roots), func(root string) bool {
 				n, _ := strconv.Atoi(word)
-				name := cmp.Or(project.Mapped(filter.Names, filter.Home, root), path.Base(root))
-				return n != slices.Index(roots, root)+1 && word != root && !project.IsNamed([]string{word}, name)
+				name := rules.Of(project.Plain(root)).Name
+				return n != slices.Index(roots, root)+1 && word != root && !rules.Matches(word, project.Project{Name: name})
 			})
 		}
 		words := []string{item}
@@ -77,7 +76,7 @@ func chosenRoots(answer string, roots []string, filter project.Filter) (chosen [
 	}
 	for _, root := range chosen {
 		if at := slices.IndexFunc(roots, func(other string) bool {
-			return !slices.Contains(chosen, other) && project.Matches(root, other, filter.Home)
+			return !slices.Contains(chosen, other) && rules.Matches(root, project.Project{Folders: []string{other}})
 		}); at >= 0 {
 			return nil, fmt.Errorf("%s holds %s, which would stay out with it; choose both or neither", root, roots[at])
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/project"
 )
 
 func TestChosenRoots(t *testing.T) {
@@ -14,7 +14,7 @@ func TestChosenRoots(t *testing.T) {
 		"None": "[]", "1 4": "[/work/big client ~/diary]", "big client, Shop": "[/work/big client /work/shop]", "~/diary,": "[~/diary]",
 		"5": "there is no project 5", "shopp": "there is no project shopp", "3": "~ holds ~/diary", "3,4": "[~ ~/diary]",
 	} {
-		chosen, err := chosenRoots(answer, roots, project.Filter{Home: "/home/ann"})
+		chosen, err := chosenRoots(answer, roots, project.Rules{Home: "/home/ann"})
 		if got := fmt.Sprint(chosen, err); !strings.Contains(got, want) {
 			t.Errorf("%q gave %s, want %s", answer, got, want)
 		}

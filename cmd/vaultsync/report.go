@@ -62,7 +62,7 @@ func (a *app) report(ctx context.Context, by string, o reportOptions) error {
 		if o.session != "" && err == nil {
 			var s *history.Session
 			if s, err = q.Find(o.session); err == nil {
-				work = q.Of(s).Within(choice.Days)
+				work.Sessions, work.Cache = slices.DeleteFunc(slices.Clone(work.Sessions), func(part *history.Session) bool { return part.SessionID() != s.SessionID() }), nil
 			}
 		}
 		if err != nil {
@@ -76,7 +76,7 @@ func (a *app) report(ctx context.Context, by string, o reportOptions) error {
 				return err
 			}
 		}
-		switch r := report.Of(q.History, work, by); {
+		switch r := report.Of(work, by); {
 		case o.explain && o.json:
 			return report.WriteJSON(a.stdout, work.Explain())
 		case o.explain:

@@ -170,7 +170,7 @@ func (a *app) scheduleStatus(ctx context.Context) error {
 		a.say("Installed with %s (%s): %s.", entry.Backend, entry.Where, state)
 	}
 	runs, err := runlog.Read(e.StateDir)
-	if last, ran := runs.Last(runlog.Schedule); ran {
+	if last, ran := runs.Cleaned(e.Redactor.Text).Last(runlog.Schedule); ran {
 		a.say("%s.", phrase.Capital(doctor.LastRun(last, e.Zone)))
 	} else if len(entries) > 0 && err == nil {
 		a.say("It has not run yet.")

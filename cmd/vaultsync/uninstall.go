@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vaultsync/internal/setup/uninstall"
+	"vaultsync/internal/text/phrase"
 )
 
 func (a *app) uninstallCommand() *cobra.Command {
@@ -65,6 +66,9 @@ func (a *app) printInstallation(found uninstall.Installation) {
 	}
 	for _, config := range found.Others {
 		a.say("The config %[1]s stays set up; remove that with `vaultsync uninstall --config %[1]s`.", config)
+	}
+	if len(found.Sharers) > 0 {
+		a.say("The state folder and the checkpoints stay, since they are also used by %s.", phrase.List(found.Sharers))
 	}
 	if found.HasLedger {
 		a.say("The ledger in the state folder may be the only copy of sessions whose transcripts are gone.\n" +

@@ -8,7 +8,9 @@ import (
 
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/history/usage"
+	"vaultsync/internal/project"
 	"vaultsync/sources/sessionlog"
+	"vaultsync/sources/transcript"
 )
 
 // An Agent reads what one coding agent keeps.
@@ -91,6 +93,7 @@ type Record struct {
 	CopiedFrom  string // the session that it is marked as a copy from
 	At          time.Time
 	Dir, Branch string
+	Checkout    project.Recorded
 	Active      bool // its time counts as activity
 	// Words is what was said, if its Kind is set. Its Sidechain and Headless hold for the whole record.
 	Words     event.Event
@@ -109,6 +112,7 @@ type Call struct {
 	Path, Command, Text string
 	Edits               []Edit
 	Tasks               []event.Task
+	Inputs              transcript.Inputs
 }
 
 // An Edit replaces Old with New. Old is empty when a whole file is written.

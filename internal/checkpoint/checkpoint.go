@@ -17,7 +17,6 @@ import (
 	"vaultsync/internal/digest"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
-	"vaultsync/internal/text/phrase"
 )
 
 // A Request is for one checkpoint.
@@ -144,7 +143,7 @@ func (run *checkpointRun) update(request Request, d sessionDigest, base string) 
 	s.extract(d)
 	if request.Summary != "" {
 		// It is later than anything that was supplied so far.
-		s.applySummary(digest.ParseCompaction(max(s.Through, s.SuppliedTask.At, s.SuppliedNext.At)+1, run.Redactor.Text(phrase.WithoutANSI(request.Summary))))
+		s.applySummary(digest.ParseCompaction(max(s.Through, s.SuppliedTask.At, s.SuppliedNext.At)+1, run.Redactor.Text(request.Summary)))
 	}
 	s.add(request.Input, run.stamp, run.Redactor)
 	s.refresh(d, run.stamp)

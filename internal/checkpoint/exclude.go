@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/project"
 )
 
 // gitPattern covers the file, its copies and the states that are kept beside it.

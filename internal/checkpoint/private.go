@@ -7,22 +7,34 @@ import (
 
 	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/config"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 	"vaultsync/internal/text/redact"
 	"vaultsync/vault"
 )
 
 var errExcluded = errors.New("the project is excluded, so it has no checkpoints; change exclude or include in the config to have them")
 
+// resolver knows what the ledger does of projects, if that can be read. The patterns hold without it.
+func resolver(c *config.Config) *project.Resolver {
+	var memory project.Memory
+	if c.ProjectRules().Filters() {
+		if r, err := ledger.OpenReader(c.StateDir); err == nil {
+			defer r.Close()
+			memory, _ = r.Memory()
+		}
+	}
+	return project.NewResolver(c.ProjectRules(), memory)
+}
+
 // isExcluded reports whether a session began in a project that stays out, or is at work in one.
 func isExcluded(c *config.Config, s Session) bool {
-	if !c.Filter().IsSet() {
-		return false
-	}
-	return slices.ContainsFunc([]string{s.Dir, firstDir(claude.UnitAt(s.Transcript))}, func(dir string) bool {
-		return dir != "" && c.Filter().Hides(project.Clean(dir), project.Locate(dir, c.System.Home).Root)
-	})
+	return c.ProjectRules().Filters() && hidesAny(c, s.Dir, firstDir(claude.UnitAt(s.Transcript)))
+}
+
+func hidesAny(c *config.Config, dirs ...string) bool {
+	r := resolver(c)
+	return r.Filters() && slices.ContainsFunc(dirs, func(dir string) bool { return dir != "" && r.Hides(r.Locate(dir, project.Recorded{}), 0) })
 }
 
 // redactEntries applies rules that are newer than the entries, and reports whether they found anything.

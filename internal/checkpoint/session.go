@@ -14,8 +14,8 @@ import (
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ingest"
+	"vaultsync/internal/project"
 )
 
 // A Session says whose checkpoint it is.
@@ -115,23 +115,16 @@ func checkout(dir, started, home string) string {
 // readSession digests a session's transcript with its subagents', and finds its checkout. Where the error
 // is not nil, the digest holds what could be read.
 func readSession(c *config.Config, s Session) (d sessionDigest, top string, err error) {
-	own, err := ingest.Condense(claude.Agent{}, claude.UnitAt(s.Transcript), agent.Cursor{}, c.Redactor)
+	events, dir, err := ingest.Condense(claude.Agent{}, append([]agent.Unit{claude.UnitAt(s.Transcript)}, claude.Subagents(s.Transcript)...), c.Redactor, resolver(c))
 	if err != nil {
 		err = fmt.Errorf("read the session's transcript: %w; the checkpoint lacks what is new in it", err)
-	} else {
-		for _, unit := range claude.Subagents(s.Transcript) {
-			subagent, subagentErr := ingest.Condense(claude.Agent{}, unit, agent.Cursor{}, c.Redactor)
-			own.Events = append(own.Events, subagent.Events...)
-			err = errors.Join(err, subagentErr)
-		}
 	}
 	home := c.System.Home
-	top = checkout(cmp.Or(s.Dir, own.Dir, c.System.WorkDir), own.Dir, home)
-	d = sessionDigest{zone: c.Zone, dir: project.Clean(own.Dir)}
-	own.Events = ingest.Visible(own.Events, c.Filter(), project.Locate(own.Dir, home))
-	d.Digest = digest.Of(digest.Source{Events: own.Events, Top: project.Clean(top), Root: project.Locate(own.Dir, home).Top, Home: home})
-	for i := range own.Events {
-		e := &own.Events[i]
+	top = checkout(cmp.Or(s.Dir, dir, c.System.WorkDir), dir, home)
+	d = sessionDigest{zone: c.Zone, dir: project.Clean(dir)}
+	d.Digest = digest.Of(digest.Source{Events: events, Top: project.Clean(top), Root: project.Locate(dir, home).Top, Home: home})
+	for i := range events {
+		e := &events[i]
 		d.through = max(d.through, e.At)
 		if e.Kind == event.Command && strings.HasPrefix(e.Name, "/checkpoint") {
 			d.typedNote = e.Text

@@ -16,8 +16,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"vaultsync/internal/config"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 	"vaultsync/internal/system/fileio"
 )
 
@@ -125,7 +125,7 @@ func (st *store) load(top, session string) *state {
 // save keeps a state in its place, and takes it out of the others. Dirs are the session's folders.
 func (st *store) save(s *state, top string, dirs ...string) error {
 	s.Top = st.Redactor.Text(top)
-	private := st.Filter().Hides(append(dirs, project.Clean(top), project.Locate(top, st.System.Home).Root)...)
+	private := hidesAny(st.Config, cmp.Or(append(dirs, top)...))
 	if !private && st.ledgerErr == nil {
 		private, st.ledgerErr = st.put(s)
 	}
@@ -157,7 +157,7 @@ func (st *store) save(s *state, top string, dirs ...string) error {
 func (st *store) put(s *state) (omitted bool, err error) {
 	err = st.ledger.UpdateDurably(func(tx *ledger.Tx) error {
 		omission, _, err := ledger.Omissions.Get(tx.Reader, ledger.Alias(s.Session))
-		omitted = omission.Forgotten || omission.Excluded
+		omitted = omission.Forgotten
 		if omitted || err != nil {
 			return err
 		}

@@ -1,12 +1,12 @@
 package checkpoint
 
 import (
+	"os"
 	"slices"
 	"strings"
 
 	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/claude"
-	"vaultsync/internal/agent/event"
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/ingest"
@@ -28,13 +28,13 @@ func Suggest(c *config.Config, session Session) (string, error) {
 	path := folder(c, "reminders", ledger.Alias(id))
 	var last reminder
 	readJSON(path, &last)
-	added, err := ingest.Condense(claude.Agent{}, claude.UnitAt(session.Transcript), last.Read, c.Redactor)
-	if err != nil || added.Next == last.Read {
+	found, next, err := mayHaveMilestone(session.Transcript, last.Read)
+	if err != nil || next == last.Read {
 		return "", err
 	}
 	var milestone string
-	last.Read = added.Next
-	if slices.ContainsFunc(added.Events, mayBeMilestone) {
+	last.Read = next
+	if found {
 		d, top, _ := readSession(c, session) // The main transcript was readable just now.
 		st := openStore(c)
 		defer st.close()
@@ -49,8 +49,20 @@ func Suggest(c *config.Config, session Session) (string, error) {
 	return milestone + " Run /checkpoint to keep this session's decisions and next steps through a compaction.", nil
 }
 
-func mayBeMilestone(e event.Event) bool {
-	return e.Kind == event.Call && (strings.Contains(e.Code, "commit") || len(e.Tasks) > 0)
+// mayHaveMilestone reads a transcript on from a cursor, and says where to go on.
+func mayHaveMilestone(transcript string, from agent.Cursor) (found bool, next agent.Cursor, err error) {
+	if info, err := os.Stat(transcript); err != nil || !info.Mode().IsRegular() {
+		return false, from, err
+	}
+	reader, err := claude.Agent{}.Open(claude.UnitAt(transcript), from)
+	if err != nil {
+		return false, from, err
+	}
+	defer reader.Close()
+	for reader.Next() {
+		found = found || slices.ContainsFunc(reader.Record().Calls, func(c agent.Call) bool { return strings.Contains(c.Command, "commit") || len(c.Tasks) > 0 })
+	}
+	return found, reader.Cursor(), reader.Err()
 }
 
 func (d sessionDigest) milestone(after int64) string {

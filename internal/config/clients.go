@@ -3,12 +3,8 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
-
-	"vaultsync/internal/history/project"
 )
 
 // A Client is someone whom you bill for projects.
@@ -37,30 +33,4 @@ func (c *Config) checkClients() error {
 		}
 	}
 	return nil
-}
-
-// ClientOf returns whose project that is, or "". One who names it in full wins over a pattern. Nobody
-// is billed by a guess, so any other tie is an Error.
-func (c *Config) ClientOf(name, root string) (string, error) {
-	var named, matched []string
-	for _, client := range slices.Sorted(maps.Keys(c.Clients)) {
-		patterns, paths := c.Clients[client].Projects, map[string]string{}
-		for _, pattern := range patterns {
-			if strings.ContainsAny(pattern, `/\`) {
-				paths[pattern] = client
-			}
-		}
-		if slices.ContainsFunc(patterns, func(pattern string) bool { return strings.EqualFold(pattern, name) }) {
-			named = append(named, client)
-		} else if project.IsNamed(patterns, name) || project.Mapped(paths, c.System.Home, root) != "" {
-			matched = append(matched, client)
-		}
-	}
-	if len(named) > 0 {
-		matched = named
-	}
-	if len(matched) > 1 {
-		return "", Errorf("%s: the project %s fits the clients %s; name it in full under one of them", c.Path, name, strings.Join(matched, " and "))
-	}
-	return cmp.Or(matched...), nil
 }

@@ -1,26 +1,26 @@
 package config
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/cespare/xxhash/v2"
-
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/project"
 )
 
-// Filter returns what says which projects stay out.
-func (c *Config) Filter() project.Filter {
-	return project.Filter{Include: c.Include, Exclude: c.Exclude, Names: c.Projects, Home: c.System.Home}
+// ProjectRules returns the settings that speak of projects.
+func (c *Config) ProjectRules() project.Rules {
+	clients := map[string][]string{}
+	for name, client := range c.Clients {
+		clients[name] = client.Projects
+	}
+	return project.NewRules(project.Rules{Home: c.System.Home, Names: c.Projects, Clients: clients, Include: c.Include, Exclude: c.Exclude})
 }
 
 // FilterKey changes when the filter does, and names no project. It is empty if none is set.
 func (c *Config) FilterKey() string {
-	if !c.Filter().IsSet() {
+	rules := c.ProjectRules()
+	if !rules.Filters() {
 		return ""
 	}
-	return fmt.Sprintf("%016x", xxhash.Sum64String(fmt.Sprintf("%q", c.Filter())))
+	rules.Clients = nil
+	return rules.Key()
 }
 
 // AddToFilter adds patterns to the settings, unless one of them is refused.
@@ -32,15 +32,4 @@ func (c *Config) AddToFilter(include, exclude []string) error {
 	}
 	c.Include, c.Exclude = changed.Include, changed.Exclude
 	return nil
-}
-
-// SeparateState gives a new, second config a state folder of its own, where it would share the first
-// one's. They would otherwise keep both vaults' prompts in one ledger, and recount it in turn.
-func (c *Config) SeparateState() {
-	first, err := Load(Flags{}, System{OS: c.System.OS, Home: c.System.Home, Env: slices.DeleteFunc(slices.Clone(c.System.Env), func(entry string) bool {
-		return strings.HasPrefix(entry, "VAULTSYNC_")
-	})})
-	if err == nil && first.HasFile() && !c.HasFile() && c.StateDir == first.StateDir && c.Vault != first.Vault {
-		c.StateDir += fmt.Sprintf("-%08x", xxhash.Sum64String(c.Path)>>32)
-	}
 }

@@ -68,7 +68,7 @@ func (f fixture) checkSaved(what, cell string, days calendar.Range) {
 func (f fixture) report(by string, days calendar.Range) report.Report {
 	h, _, err := historyOf(f.Context(), f.Engine)
 	f.must(err)
-	return report.Of(h, h.Over(days), by)
+	return report.Of(h.Over(days), by)
 }
 
 func TestOverviewsAgreeWithTheReportAndTheDailyLogs(t *testing.T) {

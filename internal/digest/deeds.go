@@ -122,7 +122,7 @@ func busiest(steps []*Step) *Turn {
 func (s *Step) commits() (made []Commit, amends bool) {
 	var asked, vouched []Commit
 	for _, c := range s.commands {
-		if isCommit(c) {
+		if c.IsCommit() {
 			subject, body, _ := strings.Cut(strings.TrimSpace(c.Value('m', "message")+"\n"+c.Input), "\n")
 			commit := Commit{At: s.At, Subject: subject, Body: strings.TrimSpace(body), Turn: s.Turn}
 			asked, amends = append(asked, commit), amends || slices.Contains(c.Args, "--amend")
@@ -158,14 +158,6 @@ func (s *Step) commits() (made []Commit, amends bool) {
 		made = vouched
 	}
 	return made, amends
-}
-
-// isCommit reports whether a command asks git or jj for a commit.
-func isCommit(c shell.Command) bool {
-	if c.Is("jj", "describe") || c.Is("jj", "desc") || c.Is("jj", "split") {
-		return c.Value('m', "message") != ""
-	}
-	return c.Is("git", "commit") && !slices.Contains(c.Args, "--dry-run") || c.Is("jj", "commit") || c.Is("jj", "ci")
 }
 
 // vouchesFor reports whether the step's success shows that one of its commands succeeded.

@@ -10,7 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"vaultsync/internal/agent/event"
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/project"
 	"vaultsync/internal/text/shell"
 )
 

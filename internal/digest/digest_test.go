@@ -12,6 +12,7 @@ import (
 	"vaultsync/internal/demo/sample"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/ingest"
+	"vaultsync/internal/project"
 	"vaultsync/internal/text/redact"
 )
 
@@ -34,11 +35,11 @@ func eventsOf(t *testing.T, s *sample.Session) []event.Event {
 		t.Fatal(err)
 	}
 	redactor, _ := redact.New(nil)
-	read, err := ingest.Condense(claude.Agent{}, claude.UnitAt(s.Path(home)), agent.Cursor{}, redactor)
+	events, _, err := ingest.Condense(claude.Agent{}, []agent.Unit{claude.UnitAt(s.Path(home))}, redactor, project.NewResolver(project.Rules{}, project.Memory{}))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return read.Events
+	return events
 }
 
 // A sessionCase is a session and what one reading of its digest should give.

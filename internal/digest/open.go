@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vaultsync/internal/text/phrase"
+	"vaultsync/internal/text/shell"
 )
 
 // openPoints returns all that was left to be done at some time, with when it lapsed.
@@ -29,7 +30,7 @@ func (d *Digest) uncommitted() []Point {
 	var last int64
 	var clean int64 // when all was committed, here or in some other way
 	for _, step := range d.Steps {
-		tried := slices.ContainsFunc(step.commands, isCommit)
+		tried := slices.ContainsFunc(step.commands, shell.Command.IsCommit)
 		if step.committed || tried && (strings.Contains(step.Output, "nothing to commit") || strings.Contains(step.Turn.Closing, "already committed")) {
 			clean = step.At
 		}

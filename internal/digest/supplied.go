@@ -14,6 +14,7 @@ type Supplied struct {
 	Title     string          `json:"title,omitempty"` // that you gave it in its note
 	Texts     []ModelText     `json:"texts,omitempty"`
 	Estimates []GivenEstimate `json:"estimates,omitempty"`
+	OfPart    bool            `json:"of_part,omitempty"` // it was given to this part of a session that had others by then
 	// Decisions were given to checkpoints. Their At is the last event that the checkpoint saw.
 	Decisions []Point `json:"-"`
 }

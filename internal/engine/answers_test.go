@@ -77,11 +77,19 @@ func TestNoMinuteIsBilledTwiceAndYourDurationWins(t *testing.T) {
 func TestAProjectOfTwoClientsIsBilledToNeither(t *testing.T) {
 	d := newDesk(t)
 	d.settings = twoClients + "[clients.other]\nprojects = 's*'"
-	if _, err := d.engine().ClientOf("shop", ""); !config.IsError(err) {
+	d.save(shopSession())
+	clientOfShop := func() (client string, err error) {
+		_, err = d.engine().Read(t.Context(), func(q *query.Query) (err error) {
+			client, err = q.ClientOf(q.Project("shop"))
+			return err
+		})
+		return client, err
+	}
+	if _, err := clientOfShop(); !config.IsError(err) {
 		t.Errorf("got %v", err)
 	}
 	d.settings += "\n[clients.named]\nprojects = 'Shop'"
-	if client, err := d.engine().ClientOf("shop", ""); client != "named" {
+	if client, err := clientOfShop(); client != "named" {
 		t.Errorf("got %q, %v", client, err)
 	}
 }

@@ -28,7 +28,7 @@ type desk struct {
 	*testing.T
 	root, claude, vault, state string
 	settings                   string // the config file
-	zone                       string
+	zone, machine              string
 	now                        time.Time
 	sleep                      func(time.Duration)
 	beforeStep                 func(step, path string) error
@@ -48,7 +48,7 @@ func march(day, hour int) time.Time { return time.Date(2026, 3, day, hour, 0, 0,
 func newDesk(t *testing.T) *desk {
 	root := t.TempDir()
 	d := &desk{T: t, root: root, claude: filepath.Join(root, "home", ".claude"), vault: filepath.Join(root, "vault"),
-		state: filepath.Join(root, "state"), zone: "UTC", now: march(14, 12), sleep: func(time.Duration) {}}
+		state: filepath.Join(root, "state"), zone: "UTC", machine: "desk", now: march(14, 12), sleep: func(time.Duration) {}}
 	d.must(errors.Join(os.MkdirAll(d.claude, 0o700), os.Mkdir(d.vault, 0o700)))
 	return d
 }
@@ -78,7 +78,7 @@ func (d *desk) engine() *engine.Engine {
 	d.Helper()
 	file := filepath.Join(d.root, "config.toml")
 	d.must(os.WriteFile(file, []byte(d.settings), 0o600))
-	c, err := config.Load(config.Flags{Config: file, Vault: d.vault, StateDir: d.state, TZ: d.zone, Machine: "desk", ClaudeDirs: []string{d.claude}},
+	c, err := config.Load(config.Flags{Config: file, Vault: d.vault, StateDir: d.state, TZ: d.zone, Machine: d.machine, ClaudeDirs: []string{d.claude}},
 		config.System{OS: runtime.GOOS, Home: filepath.Join(d.root, "home"), WorkDir: d.root, Now: func() time.Time { return d.now }, Sleep: d.sleep})
 	d.must(err)
 	return &engine.Engine{Config: c, BeforeStep: d.beforeStep}

@@ -84,7 +84,7 @@ func (e *Engine) locate(r *ledger.Reader, v *vault.Vault, log *Trouble) (view Vi
 	}
 	view.Machines, err = machines.Discover(r, files, e.MachineName, used, log)
 	if err == nil {
-		view.Machines.Redactor = e.Redactor
+		view.Machines.Redactor, view.Machines.Rules = e.Redactor, e.ProjectRules()
 	}
 	return view, err
 }
@@ -154,17 +154,15 @@ func (r *run) takeIn(ctx context.Context) error {
 	return nil
 }
 
-// load lays out the history as the ledger has it. With no vault to purge, it finishes a forgetting.
+// load lays out the history as the ledger has it. With no vault to purge, it finishes a purge.
 func (r *run) load() (err error) {
-	if r.Site == nil {
-		if err := forget.ScrubIfOwed(r.ledger, r.Config, r.log); err != nil {
-			return err
-		}
-	}
 	if r.Query, err = query.Load(r.Ledger, r.Config, r.Machines); err != nil {
 		return err
 	}
-	return r.dropExcluded()
+	if err := r.dropDerived(); err != nil || r.Site != nil {
+		return err
+	}
+	return forget.ScrubIfPending(r.ledger, r.Config, r.log)
 }
 
 // access says what a run needs.
@@ -221,6 +219,9 @@ func (e *Engine) lock(ctx context.Context, a access) (unlock func(), err error) 
 	}
 	if err := os.MkdirAll(e.StateDir, 0o700); err != nil {
 		return nil, fmt.Errorf("make the state folder: %w; choose another with --state-dir", err)
+	}
+	if !a.dryRun {
+		_ = e.NoteUse() // The ledger reports a folder that cannot be written.
 	}
 	lock := flock.New(filepath.Join(e.StateDir, "lock"))
 	waiting, stop := context.WithTimeout(ctx, cmp.Or(a.wait, lockTimeout))

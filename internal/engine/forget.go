@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"vaultsync/internal/checkpoint"
-	"vaultsync/internal/enrich"
 	"vaultsync/internal/forget"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
@@ -53,7 +52,7 @@ func (e *Engine) Forget(ctx context.Context, target forget.Target) (result Resul
 		}
 		r.log.Problems, r.log.Warnings = nil, warnings
 		for _, session := range selection.Sessions {
-			stays, err := checkpoint.Forget(r.Config, r.ledger, session.ID())
+			stays, err := checkpoint.Forget(r.Config, r.ledger, session.SessionID())
 			if err != nil {
 				return err
 			} else if stays != "" {
@@ -65,15 +64,15 @@ func (e *Engine) Forget(ctx context.Context, target forget.Target) (result Resul
 			if err != nil {
 				return err
 			}
-			return selection.Erase(tx, r.Query, r.System.Home, subjects, func(session string) {
-				enrich.Written.Delete(tx, session)
-				enrich.OwnSummaries.Delete(tx, session)
-			})
+			return selection.Erase(tx, r.Query, r.System.Now(), subjects)
 		})
 		if err != nil {
 			return err
 		}
 		if err := ingest.Count(r.ledger, r.Config); err != nil {
+			return err
+		}
+		if err := r.Machines.ImportRecords(r.ledger, new(Trouble)); err != nil {
 			return err
 		}
 		if err := r.load(); err != nil || r.Site == nil {

@@ -1,8 +1,10 @@
 package engine_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -50,7 +52,25 @@ func (d *desk) wantFilesButClaim(want map[string]string) {
 	d.Helper()
 	claim := d.find("machine.md")
 	want[claim] = d.read(claim)
-	d.wantFiles(want)
+	d.wantFilesButMinutes(want)
+}
+
+var (
+	anonymousLine = regexp.MustCompile(`(?m)^\{"tally":\{"session":"forgotten \w{16}","project":"hidden:\w{8}","withheld":[\[\],\d]+\}\}\n`)
+	checksumLine  = regexp.MustCompile(`\{"checksum":.*`)
+)
+
+// wantFilesButMinutes allows the records the anonymous minutes of private work, and nothing more of it.
+func (d *desk) wantFilesButMinutes(want map[string]string) {
+	d.Helper()
+	got, want := d.files(), maps.Clone(want)
+	for name, text := range got {
+		if anonymousLine.MatchString(text) {
+			got[name] = checksumLine.ReplaceAllString(anonymousLine.ReplaceAllString(text, ""), "")
+			want[name] = checksumLine.ReplaceAllString(want[name], "")
+		}
+	}
+	d.wantSame(want, got)
 }
 
 func TestForgetLeavesNoTrace(t *testing.T) {
@@ -229,7 +249,7 @@ func TestExcludeKeepsAProjectOut(t *testing.T) {
 	d.writeStatsCache(map[string]int{"2026-03-11": 900_000})
 	d.sync()
 	d.wantNoTrace(clientWords...)
-	d.wantFiles(want)
+	d.wantFilesButMinutes(want)
 	d.settings = ""
 	d.sync()
 	d.wantAsBuiltAtOnce()

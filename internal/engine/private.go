@@ -1,13 +1,19 @@
 package engine
 
 import (
+	"context"
+	"errors"
+	"time"
+
 	"vaultsync/internal/checkpoint"
 	"vaultsync/internal/enrich"
 	"vaultsync/internal/forget"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/search"
+	"vaultsync/internal/setup/runlog"
 	"vaultsync/internal/skills"
+	"vaultsync/vault"
 )
 
 // redactStored applies new redaction rules to what was stored under older ones. The notes follow
@@ -19,6 +25,9 @@ func (r *run) redactStored() error {
 	}
 	found := false
 	if !r.ledger.DryRun {
+		if err := runlog.Clean(r.StateDir, r.Redactor.Text); err != nil {
+			r.log.Warn("the run log may still hold a secret: %v", err)
+		}
 		found, err = checkpoint.Redact(r.Config, r.ledger, func(err error) { r.log.Warn("a checkpoint file may still hold a secret: %v", err) })
 		if err != nil {
 			return err
@@ -34,9 +43,9 @@ func (r *run) redactStored() error {
 				skills.Proposals.Delete(tx, name)
 			}
 		}
-		found, err = forget.Secrets(tx, r.Redactor, found, string(enrich.Written), string(enrich.OwnSummaries),
+		found = forget.Secrets(tx, r.Redactor, found, string(enrich.Written), string(enrich.OwnSummaries),
 			string(skills.Proposals), "dismissed-skill", string(ingest.HookedSessions))
-		return err
+		return nil
 	})
 	if !found || err != nil {
 		return err
@@ -47,28 +56,43 @@ func (r *run) redactStored() error {
 	return r.ledger.Compact()
 }
 
-// dropExcluded drops the search index and the skills that were made from work which now stays out.
-func (r *run) dropExcluded() error {
+// dropDerived drops the search index and the skills that were made from work which now stays out.
+func (r *run) dropDerived() error {
 	if !r.ledger.DryRun {
 		if err := search.DropOutdated(r.Config, r.Query); err != nil {
 			r.log.Warn("%v", err)
 		}
 	}
-	const setting = "proposals filtered"
-	last, _, err := ledger.Settings.Get(r.Ledger, setting)
-	if err != nil || last == r.FilterKey() {
-		return err
-	}
-	sessions := map[string]bool{}
-	for id := range r.Query.Shortened {
-		sessions[id] = true
-	}
-	for _, s := range r.Query.Excluded {
-		sessions[s.ID()] = true
-	}
-	return r.ledger.Update(func(tx *ledger.Tx) error {
-		ledger.Settings.Put(tx, setting, r.FilterKey())
+	return forget.DropDerived(r.ledger, r.Query, func(tx *ledger.Tx, sessions map[string]bool) error {
 		_, err := skills.Forget(tx, sessions)
 		return err
 	})
+}
+
+// doUnlessBusy runs work under the lock. If another run holds that for more than a moment it reports busy, for the
+// caller to answer from what is committed, unless that is still to be cleaned by the patterns in force.
+func (e *Engine) doUnlessBusy(ctx context.Context, v *vault.Vault, log *Trouble, work func(*run) error) (busy bool, err error) {
+	err = e.do(ctx, access{vault: v, wait: time.Second}, log, work)
+	if !errors.Is(err, errLocked) {
+		return false, err
+	}
+	if clean, err := e.isClean(); clean || err != nil {
+		return true, err
+	}
+	return false, e.do(ctx, access{vault: v}, log, work)
+}
+
+func (e *Engine) isClean() (bool, error) {
+	r, err := ledger.OpenReader(e.StateDir)
+	if err != nil {
+		return false, err
+	}
+	defer r.Close()
+	redactionChanged, err := forget.RulesChanged(r, e.Redactor)
+	if err != nil {
+		return false, err
+	}
+	filterChanged, err := ingest.RulesChanged(r, e.Config)
+	sessions, _ := r.Ranks() // An error would be the answer's too.
+	return len(sessions) == 0 || !redactionChanged && !filterChanged, err
 }

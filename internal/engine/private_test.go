@@ -3,6 +3,7 @@ package engine_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -57,7 +58,7 @@ func TestFilterHoldsWheneverAProjectWasTakenIn(t *testing.T) {
 				if result := other.sync(); len(result.Warnings) > 0 {
 					t.Errorf("warnings: %q", result.Warnings)
 				}
-				other.wantFiles(d.files())
+				other.wantFilesButMinutes(d.files())
 				if _, _, err := other.engine().Summarize(t.Context(), otherID, query.Part{}); err == nil {
 					t.Error("its session was summarised")
 				}
@@ -69,19 +70,23 @@ func TestFilterHoldsWheneverAProjectWasTakenIn(t *testing.T) {
 	}
 }
 
-func TestNotesOfAnExcludedProjectAreNamed(t *testing.T) {
+func TestNotesOfAnExcludedProjectGoAndComeBack(t *testing.T) {
 	d, _, without := withClient(t)
 	note, all := d.sessionNote(otherID), d.files()
 	d.settings += `exclude = "zebracorp"`
-	d.wantWarning(d.sync(), note, "`vaultsync forget --project zebracorp`")
-	d.wantIn(dayLog, without[dayLog])
+	d.sync()
+	d.wantFilesButMinutes(without)
 
 	d.settings = "transcripts = true\n"
 	d.sync()
 	d.wantFiles(all)
 
+	d.write(note, d.read(note)+"\nMy own line.\n")
 	d.settings += `exclude = "zebracorp"`
-	d.sync()
+	d.wantWarning(d.sync(), note, "`vaultsync forget --project zebracorp`")
+	d.wantCount(note, "okapi", 0)
+	d.wantIn(note, "My own line.")
+
 	d.forget(forget.Target{Project: "zebracorp"})
 	d.wantNoTrace(clientWords...)
 	if result := d.sync(); len(result.Warnings) > 0 {
@@ -148,7 +153,10 @@ func TestWorkInAnExcludedProjectStaysOut(t *testing.T) {
 					d.wantNoTrace("okapi", "zebracorp")
 					d.settings = ""
 					d.sync()
-					d.wantIn(d.sessionNote(firstID), "okapi")
+					if !slices.ContainsFunc(d.traces("okapi"), func(place string) bool { return strings.Contains(place, "f31e60d1.md") }) {
+						t.Error("the turn did not return")
+					}
+					d.wantIn(dayLog, "Repair printer")
 				}
 			})
 		}
@@ -164,7 +172,7 @@ func TestATurnIsWithheldAcrossRuns(t *testing.T) {
 	d.sync()
 	d.save(s.Close("The okapi is fine."))
 	d.sync()
-	d.wantNotInVault("okapi", "zebracorp")
+	d.wantNoTrace("okapi", "zebracorp")
 }
 
 func TestAProgramThatQuotesAnExcludedProjectStaysOut(t *testing.T) {

@@ -33,7 +33,7 @@ func (e *Engine) writeProse(ctx context.Context, only string, log *Trouble) (cou
 			return err
 		}
 		sessions := slices.DeleteFunc(slices.Clone(q.Sessions), func(s *history.Session) bool {
-			return only != "" && only != s.ID() || deferred[s.ID()] || q.Shortened[s.ID()] > 0 || s.Local == nil || s.Local.Headline == "" || query.IsStale(s)
+			return only != "" && only != s.SessionID() || deferred[s.ID()] || s.Local == nil || s.Local.WithheldTurns > 0 || s.Local.Headline == "" || query.IsStale(s)
 		})
 		count, err = client.Summarize(ctx, r.ledger, sessions, q.ModelRequest)
 		return err
@@ -97,7 +97,7 @@ func (e *Engine) RefreshNote(ctx context.Context, prefix string, force bool) (re
 		case !r.Query.OwnsNote(s):
 			return fmt.Errorf("the note of session %s is written from a fuller transcript on %s; --stdout prints this one's summary", s.ID(), s.Owner)
 		}
-		id = s.ID()
+		id = s.SessionID()
 		return r.sync(ctx, Request{Command: "summarize"}, plan.OneSession(id, force), &result)
 	}
 	if err := e.do(ctx, access{vault: v}, &result.Trouble, write); err != nil {

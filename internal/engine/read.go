@@ -2,9 +2,9 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"time"
+	"strings"
 
+	"vaultsync/internal/config"
 	"vaultsync/internal/edited"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/query"
@@ -27,13 +27,13 @@ func (e *Engine) read(ctx context.Context, v *vault.Vault, log *Trouble, answer 
 	if err := e.CheckSources(); err != nil {
 		return err
 	}
-	err := e.do(ctx, access{vault: v, wait: time.Second}, log, func(r *run) error {
+	busy, err := e.doUnlessBusy(ctx, v, log, func(r *run) error {
 		if err := r.refresh(ctx); err != nil {
 			return err
 		}
 		return r.Ledger.Snapshot(func() error { return answer(r.View) })
 	})
-	if !errors.Is(err, errLocked) {
+	if !busy || err != nil {
 		return err
 	}
 	return e.Inspect(v, log, func(view View) error {
@@ -79,11 +79,22 @@ func (e *Engine) Summarize(ctx context.Context, prefix string, part query.Part) 
 		if err != nil {
 			return err
 		}
-		view, err := q.Summary(session, part, nil)
-		if err == nil {
-			text = view.Text()
+		var texts []string
+		for _, s := range q.Parts(session.SessionID()) {
+			if s.Local == nil {
+				continue
+			}
+			view, partErr := q.Summary(s, part, nil)
+			if partErr == nil {
+				texts = append(texts, view.Text())
+			} else if err = partErr; !config.IsError(err) {
+				return err
+			}
 		}
-		return err
+		if text = strings.Join(texts, "\n"); text == "" {
+			return err // No part has work on that side.
+		}
+		return nil
 	})
 	return text, log, err
 }

@@ -24,9 +24,8 @@ func (e *Engine) Recall(ctx context.Context, answer func(*search.Searcher) error
 	if err := e.CheckSources(); err != nil {
 		return log, err
 	}
-	err = e.do(ctx, access{vault: v, wait: time.Second}, &log, func(r *run) error { return r.takeIn(ctx) })
-	busy := errors.Is(err, errLocked)
-	if err != nil && !busy {
+	busy, err := e.doUnlessBusy(ctx, v, &log, func(r *run) error { return r.takeIn(ctx) })
+	if err != nil {
 		return log, err
 	}
 	lock := flock.New(filepath.Join(e.StateDir, "search.lock"))
@@ -58,7 +57,7 @@ func (e *Engine) LatestSession(ctx context.Context) (id string, err error) {
 		q := v.Query
 		s, err := q.Latest(e.System.WorkDir)
 		if err == nil {
-			id = s.ID()
+			id = s.SessionID()
 		}
 		return err
 	})

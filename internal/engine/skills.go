@@ -6,9 +6,9 @@ import (
 
 	"vaultsync/internal/enrich"
 	"vaultsync/internal/history/calendar"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/plan"
+	"vaultsync/internal/project"
 	"vaultsync/internal/skills"
 )
 

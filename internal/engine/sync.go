@@ -76,7 +76,7 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 	if err := r.Site.WarnOnce(r.ledger, r.StateDir, r.log); err != nil {
 		return err
 	}
-	purge, err := forget.Owed(r.Ledger, r.Site.ID)
+	purge, err := forget.Begin(r.ledger, r.Site.ID, r.Query)
 	if err != nil {
 		return err
 	}
@@ -100,10 +100,15 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 		return err
 	}
 	scope := &plan.Scope{Templates: templates, Selection: selection, Config: r.Config, Ledger: r.ledger, Query: r.Query, Machines: r.Machines, Index: index,
-		Purge: purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
+		Purge: purge.Purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
 	writer := &publish.Writer{Index: index, Command: cmp.Or(request.Command, "now"), Settings: plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name),
-		Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, Buries: purge.IsOwed() || len(r.Query.Excluded) > 0}
-	defer func() { result.Outcome, result.Report = writer.Outcome, scope.Report }()
+		Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, Buries: purge.IsPending() || len(r.Query.Hidden) > 0}
+	defer func() {
+		result.Outcome, result.Report = writer.Outcome, scope.Report
+		for i, w := range result.Writes { // A diff shows the lines that lose a secret.
+			result.Writes[i].Diff = r.Redactor.Text(w.Diff)
+		}
+	}()
 	err = scope.Publish(func(targets []publish.Target) error { return writer.Write(ctx, targets) }, r.progress("Summarising sessions"))
 	if err == nil && request.reportOn != "" {
 		err = scope.ReportOn(request.reportOn)
@@ -115,8 +120,11 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 		return err
 	}
 	purged := false
-	if purge.IsOwed() {
+	if purge.IsPending() {
 		purged, err = purge.Finish(r.ledger, r.Config, writer, scope.Remnants(), traces)
+	}
+	if err == nil {
+		err = forget.ScrubIfPending(r.ledger, r.Config, r.log)
 	}
 	if err == nil {
 		err = traces.WarnOfLeftovers(r.ledger, writer, purged)

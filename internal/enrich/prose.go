@@ -15,6 +15,7 @@ import (
 type Prose struct {
 	Summary *model.Summary `json:"summary,omitempty"`
 	Of      int64          `json:"of,omitempty"`      // the end of the version that it summarises
+	OfPart  bool           `json:"of_part,omitempty"` // the session had other parts by then, which the model did not see
 	Asked   int64          `json:"asked,omitempty"`   // the end of the version last asked about
 	Tries   int            `json:"tries,omitempty"`   // for that version
 	NextTry time.Time      `json:"next_try,omitzero"` // after a failure
@@ -72,13 +73,13 @@ func (c *Client) ask(ctx context.Context, l *ledger.Ledger, s *history.Session, 
 		for _, text := range summary.Texts() {
 			*text = c.Redactor.Text(*text)
 		}
-		p.Summary, p.Of = &summary, p.Asked
+		p.Summary, p.Of, p.OfPart = &summary, p.Asked, len(s.Local.Gaps) > 0
 	} else if err := c.noteFailure(ctx, l, "summary of "+s.ID(), failure); err != nil {
 		return false, err
 	}
 	return failure == nil, l.Update(func(tx *ledger.Tx) error {
 		// The session may have been forgotten while the model was at work.
-		omission, _, err := ledger.Omissions.Get(tx.Reader, ledger.Alias(s.ID()))
+		omission, _, err := ledger.Omissions.Get(tx.Reader, ledger.Alias(s.SessionID()))
 		if !omission.Forgotten {
 			Written.PutAbout(tx, s.ID(), s.ID(), p)
 			tx.Touch(s.ID())

@@ -105,7 +105,7 @@ func moveAside(site *publish.Site, from string) (string, error) {
 }
 
 // clearTrash takes our text out of the deleted notes that hold a trace, or whose subject p touched.
-func (p Purge) clearTrash(r *ledger.Reader, w *publish.Writer, traces Traces) error {
+func (p Job) clearTrash(r *ledger.Reader, w *publish.Writer, traces Traces) error {
 	x := w.Index
 	buried, err := x.Tombstones(r)
 	if err != nil {
@@ -135,8 +135,8 @@ func (p Purge) clearTrash(r *ledger.Reader, w *publish.Writer, traces Traces) er
 // WarnOfLeftovers names the notes of ours that still hold a trace, after a purge and once for each
 // set of redaction rules.
 func (t Traces) WarnOfLeftovers(l *ledger.Ledger, w *publish.Writer, purged bool) error {
-	x, key, rules := w.Index, "searched for secrets "+w.Index.ID.String(), ledger.Alias(t.redactor.Rules())
-	if last, _, err := ledger.Settings.Get(l.Reader, key); err != nil || l.DryRun || last == rules && !purged {
+	x, rules := w.Index, ledger.Alias(t.redactor.Rules())
+	if last, err := l.Purge(x.ID); err != nil || l.DryRun || last.Redaction == rules && !purged {
 		return err
 	}
 	created := map[string]bool{}
@@ -159,5 +159,5 @@ func (t Traces) WarnOfLeftovers(l *ledger.Ledger, w *publish.Writer, purged bool
 			w.Trouble.Warn("%s may hold a secret, in text that this machine has no record of writing; edit or delete it", t.redactor.Text(x.Absolute(file)))
 		}
 	}
-	return ledger.Settings.Save(l, key, rules)
+	return l.Write(func(tx *ledger.Tx) { tx.EditPurge(x.ID, func(p *ledger.Purge) { p.Redaction = rules }) })
 }

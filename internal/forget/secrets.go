@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"vaultsync/internal/history/usage"
+	"vaultsync/internal/ingest/secrets"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/text/redact"
@@ -20,34 +22,43 @@ func RulesChanged(r *ledger.Reader, redactor *redact.Redactor) (bool, error) {
 }
 
 // Secrets redacts what the ledger holds, facts of the given kinds included. If it finds anything, or
-// a caller has, it drops the backups and has every vault owed a purge.
-func Secrets(tx *ledger.Tx, redactor *redact.Redactor, found bool, factKinds ...string) (bool, error) {
-	secrets := map[string][]string{} // by session
+// a caller has, it drops the backups and schedules a purge.
+func Secrets(tx *ledger.Tx, redactor *redact.Redactor, found bool, factKinds ...string) bool {
+	bySession, prints := map[string][]string{}, map[string][]redact.Print{}
 	tx.Clean(func(session, text string) string {
-		cleaned := redactor.Text(text)
+		own := prints[session]
+		cleaned := redactor.Collect(text, &own)
+		if session != "" {
+			prints[session], cleaned = own, redact.Remove(cleaned, own)
+		}
 		if cleaned != text {
-			secrets[session] = append(secrets[session], redactor.Secrets(text)...)
+			bySession[session] = append(bySession[session], redactor.Secrets(text)...)
+			found = true
 		}
 		return cleaned
+	}, func(session string, s ledger.Stored) {
+		before, last := secrets.TextHash(s.Events), s.Marks[len(s.Marks)-1]
+		last.Secrets = append(last.Secrets, prints[session]...)
+		secrets.Remove(s.Marks, s.Events)
+		prints[session], found = last.Secrets, found || secrets.TextHash(s.Events) != before
 	}, factKinds...)
 	ledger.Settings.Put(tx, redactedWith, ledger.Alias(redactor.Rules()))
-	if len(secrets) == 0 && !found {
-		return false, nil
+	if !found {
+		return false
 	}
-	tx.DropBackups()
-	ledger.Settings.Put(tx, scrubOwed, "")
-	return true, owe(tx, func(_ ledger.VaultID, p *Purge, n *ledger.Note) {
+	tx.SchedulePurge(func(_ ledger.VaultID, p *ledger.Purge, n *ledger.Note) {
 		if !n.Ours {
 			return // It may be another machine's.
 		}
-		session := notes.SessionOf(n.ID)
-		if len(secrets[session]) > 0 && session != "" || redactor.Text(n.Path) != n.Path {
+		session, _ := usage.SplitID(notes.SessionOf(n.ID))
+		if len(bySession[session]) > 0 && session != "" || redactor.Text(n.Path) != n.Path {
 			p.Subjects = append(p.Subjects, ledger.Alias(n.ID))
 		}
-		if session != "" && (redactor.Text(n.Path) != n.Path || holdsAny(path.Base(n.Path), secrets[session])) {
+		if session != "" && (redact.Remove(redactor.Text(n.Path), prints[session]) != n.Path || holdsAny(path.Base(n.Path), bySession[session])) {
 			p.Renames = append(p.Renames, ledger.Alias(n.ID))
 		}
 	})
+	return true
 }
 
 // holdsAny goes by the first letters and digits of a secret, since a name is cut short and lacks

@@ -8,19 +8,21 @@ import (
 
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/publish"
+	"vaultsync/internal/query"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/redact"
 )
 
-// marks holds the aliases of the words by which notes refer to what was forgotten: a session's
-// short id, and the link to a project.
-const marks ledger.Facts[bool] = "forgotten-mark"
-
-func (s Selection) putMarks(tx *ledger.Tx) {
+func (s Selection) putMarks(tx *ledger.Tx, q *query.Query) {
 	for _, session := range s.Sessions {
-		marks.Put(tx, ledger.Alias(session.ShortID()), true)
+		if session.ID() != session.SessionID() {
+			ledger.ForgottenMarks.Put(tx, ledger.Alias(session.LongID()[:8]), true)
+		}
+		if s.hasAllOf(q, session.SessionID()) {
+			ledger.ForgottenMarks.Put(tx, ledger.Alias(session.ShortID()), true)
+		}
 		if s.WholeProject {
-			marks.Put(tx, ledger.Alias(inert.FileName(session.Project.Name, 100)), true)
+			ledger.ForgottenMarks.Put(tx, ledger.Alias(inert.FileName(session.Project.Name, 100)), true)
 		}
 	}
 }
@@ -38,7 +40,7 @@ type Traces struct {
 
 // LoadTraces returns the Traces for a ledger.
 func LoadTraces(r *ledger.Reader, redactor *redact.Redactor) (Traces, error) {
-	all, err := marks.All(r)
+	all, err := ledger.ForgottenMarks.All(r)
 	return Traces{all, redactor}, err
 }
 

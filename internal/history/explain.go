@@ -92,7 +92,7 @@ func (x explainer) addSlot(session *Session, slot usage.Slot) {
 	if slot.Subagent {
 		thread = "subagents"
 	}
-	x.add(cost, slot.Model, thread, session.ID())
+	x.add(cost, slot.Model, thread, session.SessionID())
 	x.kinds["input"] += price(slot.Class, usage.Tokens{Input: slot.Input})
 	x.kinds["output"] += price(slot.Class, usage.Tokens{Output: slot.Output})
 	x.kinds["cache_write"] += price(slot.Class, usage.Tokens{Write5m: slot.Write5m, Write1h: slot.Write1h})

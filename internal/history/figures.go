@@ -122,8 +122,9 @@ type grouping struct {
 
 type sum struct {
 	Figures
-	spans  []usage.Span
-	latest *Session
+	spans   []usage.Span
+	latest  *Session
+	divided []string // the sessions counted that have several parts
 }
 
 func (g grouping) sum(origin Origin) *sum {
@@ -139,8 +140,11 @@ func (g grouping) sum(origin Origin) *sum {
 	if s.Source != source {
 		s.Source = Mixed
 	}
-	if origin.Session != nil && origin.Session != s.latest {
+	if origin.Session != nil && origin.Session != s.latest && !slices.Contains(s.divided, origin.Session.SessionID()) {
 		s.Sessions, s.latest = s.Sessions+1, origin.Session
+		if origin.Session.Whole.Parts > 0 {
+			s.divided = append(s.divided, origin.Session.SessionID())
+		}
 	}
 	return s
 }
@@ -243,5 +247,5 @@ func BySession(o Origin) string {
 	if o.Session == nil {
 		return ""
 	}
-	return o.Session.ID()
+	return o.Session.SessionID()
 }

@@ -4,19 +4,16 @@ package history
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/pricing"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/history/usage"
+	"vaultsync/internal/project"
 )
 
 // A Source is what a history is made from.
@@ -25,14 +22,14 @@ type Source struct {
 	Accounts []usage.Account // this ledger's and those of machine records, so some more than once
 	Deferred map[string]bool // this ledger's sessions that another machine listed first
 	Cache    []CacheDay
-	Omitted  []int64 // the quarter hours in which sessions that are kept out were at work here
-	Projects map[string]string
-	// Repository, if set, says what a checkout of this machine is. Same is History.Same of the others.
-	Repository func(root string) project.Repository
-	Same       map[string]map[string]string
-	Home       string
-	Zone       *time.Location
-	Prices     *pricing.Table
+	Omitted  []int64 // the quarter hours in which forgotten sessions were at work here
+	Resolver *project.Resolver
+	// ShowsExcluded keeps the projects that stay out among the others, to be forgotten.
+	ShowsExcluded bool
+	Repositories  map[string]project.Repository // as in a project.Memory
+	Same          map[string]map[string]string  // History.Same of the other machines
+	Zone          *time.Location
+	Prices        *pricing.Table
 }
 
 // A CacheDay is one machine's stats-cache rows for a date, one for each Claude home.
@@ -42,7 +39,7 @@ type CacheDay struct {
 	Rows    []usage.CacheDay `json:"rows"`
 }
 
-// A Session is the fullest account of a session that any machine has.
+// A Session is the fullest account that any machine has of a session's work in one project.
 type Session struct {
 	*usage.Account
 	Local        *usage.Account // this ledger's account, if it has one
@@ -53,6 +50,8 @@ type Session struct {
 	DroppedUntil int64          // up to here its events are copies that count under its parent; else 0
 	Project      *Project
 	Days         []calendar.Day
+	// Sharer is the same for all sessions of a project, hidden or not. Parallel time is shared by it.
+	Sharer string
 	Aftermath
 
 	belonging uint64 // a hash of its project and owner
@@ -60,7 +59,7 @@ type Session struct {
 
 // A Project is the sessions of one project.
 type Project struct {
-	Name     string
+	project.Project
 	Key      string // stays when the name changes
 	Sessions []*Session
 }
@@ -70,6 +69,9 @@ type History struct {
 	Sessions []*Session
 	ByID     map[string]*Session
 	ByDay    map[calendar.Day][]*Session
+	// Hidden holds the excluded and forgotten work, which no output may show. Only its time has an effect.
+	// An anonymous session has no Project.
+	Hidden   []*Session
 	Projects []*Project                  // by name
 	Cache    map[calendar.Day][]CacheDay // only those that stand in for missing transcripts
 	Same     map[string]string           // for some of this machine's checkouts, another of the same repository
@@ -81,9 +83,12 @@ type History struct {
 func New(source Source) *History {
 	h := &History{ByID: make(map[string]*Session, len(source.Accounts)), ByDay: map[calendar.Day][]*Session{},
 		Zone: source.Zone, prices: source.Prices}
-	source.Accounts = slices.DeleteFunc(source.Accounts, func(a usage.Account) bool { return len(a.Slots) == 0 })
-	h.chooseAccounts(source)
+	source.Resolver = cmp.Or(source.Resolver, project.NewResolver(project.Rules{}, project.Memory{}))
 	h.chooseCache(source)
+	h.chooseAnonymous(source)
+	source.Accounts = slices.DeleteFunc(source.Accounts, func(a usage.Account) bool { return len(a.Slots) == 0 || a.IsAnonymous() })
+	source.Accounts = withOneDivision(source.Accounts)
+	h.chooseAccounts(source)
 	for _, s := range h.Sessions {
 		if s.CopiedUntil != 0 && h.ByID[s.Parent] != nil {
 			own := *s.Account
@@ -97,15 +102,17 @@ func New(source Source) *History {
 	})
 	for _, s := range h.Sessions {
 		s.Days = s.DaysIn(h.Zone)
+	}
+	h.findProjects(source)
+	for _, s := range h.Sessions {
 		for _, day := range s.Days {
 			h.ByDay[day] = append(h.ByDay[day], s)
 		}
 	}
-	h.nameProjects(source)
 	return h
 }
 
-// ID returns the session's id.
+// ID returns the id of the session's part. SessionID returns that of the whole.
 func (s *Session) ID() string { return s.Session }
 
 // Fingerprint changes whenever anything does that a note can show of the session.
@@ -119,78 +126,11 @@ func (s *Session) Fingerprint() uint64 {
 	return 31*sum + s.fingerprint(s.Start(), s.End())
 }
 
-func fuller(a, b *usage.Account) *usage.Account {
-	if a == nil || cmp.Or(cmp.Compare(ownTokens(b), ownTokens(a)), cmp.Compare(b.Tokens().Total(), a.Tokens().Total()), cmp.Compare(b.End(), a.End())) > 0 {
-		return b
-	}
-	return a
-}
-
-// ownTokens leaves out copied history, which makes an account of a fork no fuller.
-func ownTokens(s *usage.Account) (total int64) {
-	for _, slot := range s.Slots {
-		if !slot.Copied {
-			total += slot.Total()
-		}
-	}
-	return total
-}
-
-// joinRecorded completes each of this ledger's accounts that has newer work than this machine's
-// record, but lacks some that the record has. It returns the record's accounts of those sessions.
-func joinRecorded(source Source) map[string]*usage.Account {
-	listed, used := map[string]*usage.Account{}, map[string]*usage.Account{}
-	for i, account := range source.Accounts {
-		if account.Machine == source.Machine {
-			listed[account.Session] = &source.Accounts[i]
-		}
-	}
-	for i := range source.Accounts {
-		local := &source.Accounts[i]
-		recorded := listed[local.Session]
-		if local.Machine != "" || recorded == nil || local.End() <= recorded.End() {
-			continue
-		}
-		if joined, gains := usage.Join(&recorded.Tally, &local.Tally); gains {
-			local.Tally, used[local.Session] = joined, recorded
-			local.Revision += recorded.Revision
-		}
-	}
-	return used
-}
-
-// chooseAccounts gives a session to the machine that defers to no other, and by name if several
-// listed it before they had seen each other's records.
-func (h *History) chooseAccounts(source Source) {
-	ownerDefers, recorded := map[*Session]bool{}, joinRecorded(source)
-	for i := range source.Accounts {
-		account := &source.Accounts[i]
-		id, machine, defers := account.Session, account.Machine, account.Defers
-		s, known := h.ByID[id]
-		if !known {
-			s = new(Session)
-			h.ByID[id] = s
-			h.Sessions = append(h.Sessions, s)
-		}
-		if machine == "" {
-			s.Local, machine, defers = account, source.Machine, source.Deferred[id]
-			s.Recorded = recorded[id]
-		}
-		s.Account = fuller(s.Account, account)
-		if machine == source.Machine {
-			s.Mine = fuller(s.Mine, account)
-		}
-		if !known || defers == ownerDefers[s] && machine < s.Owner || !defers && ownerDefers[s] {
-			s.Owner, s.OwnerNote, ownerDefers[s] = machine, account.Note, defers
-		}
-	}
-}
-
 // chooseCache keeps a row only where its machine has no response of Claude's on that date, by local or by
 // UTC reckoning: the cache goes by either.
 func (h *History) chooseCache(source Source) {
 	h.Cache = map[calendar.Day][]CacheDay{}
-	if len(source.Cache) == 0 {
+	if len(source.Cache) == 0 || len(source.Resolver.Include) > 0 && !source.ShowsExcluded { // Its totals are of all projects.
 		return
 	}
 	type key struct {
@@ -208,6 +148,11 @@ func (h *History) chooseCache(source Source) {
 		for _, slot := range s.Slots {
 			if slot.Responses > 0 && s.Agent == "" {
 				cover(cmp.Or(s.Machine, source.Machine), slot.Start)
+			}
+		}
+		for _, span := range s.Withheld {
+			if s.Agent == "" {
+				cover(cmp.Or(s.Machine, source.Machine), span[0])
 			}
 		}
 	}
@@ -284,8 +229,20 @@ func (p *Project) Days() calendar.Range {
 	return days
 }
 
-// KeyOf returns the key of the project that was first worked on in that root, or has that name
-// from the config.
-func KeyOf(root string) string {
-	return fmt.Sprintf("%08x", xxhash.Sum64String(project.Fold(root))>>32)
+// Parts returns those of a session that are shown, the first first.
+func (h *History) Parts(session string) (parts []*Session) {
+	if s := h.ByID[session]; s != nil && s.Whole.Parts == 0 && len(s.Days) > 0 {
+		return []*Session{s}
+	}
+	for _, s := range h.Sessions {
+		if s.SessionID() == session {
+			parts = append(parts, s)
+		}
+	}
+	return parts
+}
+
+// HiddenIn returns the hidden sessions that were at work on some days.
+func (h *History) HiddenIn(days calendar.Range) []*Session {
+	return slices.DeleteFunc(slices.Clone(h.Hidden), func(s *Session) bool { return !slices.ContainsFunc(s.Days, days.Holds) })
 }

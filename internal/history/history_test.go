@@ -8,6 +8,7 @@ import (
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/pricing"
 	"vaultsync/internal/history/usage"
+	"vaultsync/internal/project"
 )
 
 func at(day, hour, minute int) int64 {
@@ -88,7 +89,7 @@ func TestAnUnknownModelIsNamedAndNotPriced(t *testing.T) {
 }
 
 func TestTheConfigMergesProjects(t *testing.T) {
-	h := lay(t, Source{Projects: map[string]string{"/shop*": "Shop"},
+	h := lay(t, Source{Resolver: project.NewResolver(project.Rules{Names: map[string]string{"/shop*": "Shop"}}, project.Memory{}),
 		Accounts: []usage.Account{account("a", "/shop", at(10, 9, 0), at(10, 9, 30)), account("b", "/shop-api", at(11, 9, 0), at(11, 9, 30))}})
 	want(t, h, ByProject, "[Shop 2 sessions 60 min $80 transcripts]")
 }

@@ -2,116 +2,136 @@ package history
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/project"
 )
 
-// A checkout is one main checkout of this machine's, and when its first and last sessions began.
-type checkout struct {
-	project.Repository
-	root        string
-	first, last int64
+// findProjects gives each session its project, and sets aside those that stay out, whenever and wherever
+// they were taken in.
+func (h *History) findProjects(source Source) {
+	r := source.Resolver
+	h.nameProjects(source)
+	anonymous := len(h.Hidden)
+	if r.Filters() && !source.ShowsExcluded {
+		type subject struct {
+			*Project
+			project.Place
+		}
+		verdicts := map[subject]bool{}
+		h.Sessions = slices.DeleteFunc(h.Sessions, func(s *Session) bool {
+			hidden, known := verdicts[subject{s.Project, s.Place()}]
+			if !known {
+				hidden = r.HidesIn(s.Project.Project, s.Place().Expanded(r.Home))
+				verdicts[subject{s.Project, s.Place()}] = hidden
+			}
+			if hidden {
+				h.Hidden = append(h.Hidden, s)
+				delete(h.ByID, s.ID())
+			}
+			return hidden
+		})
+	}
+	if len(h.Hidden) > anonymous {
+		h.nameProjects(source) // A name such as "api (work)" would tell of a namesake.
+	}
+	h.findSharers(r.Rules)
 }
 
-// joinCheckouts returns, for each of this machine's checkouts that is one repository with another,
-// the one that the project is named after: the earliest that is still there.
-func (h *History) joinCheckouts(source Source) map[string]string {
-	var all []*checkout
-	byRoot := map[string]*checkout{}
+// findSharers has hidden work count with the project that it would have been shown under.
+func (h *History) findSharers(rules project.Rules) {
 	for _, s := range h.Sessions {
-		if s.Owner != source.Machine || source.Repository == nil {
-			continue
-		}
-		if byRoot[s.Root] == nil {
-			byRoot[s.Root] = &checkout{Repository: source.Repository(s.Root), root: s.Root, first: s.Start()}
-			all = append(all, byRoot[s.Root])
-		}
-		byRoot[s.Root].last = s.Start()
+		s.Sharer = s.Project.Key
 	}
-	isGone := func(c *checkout) bool { return !c.Exists }
-	all = append(slices.DeleteFunc(slices.Clone(all), isGone), slices.DeleteFunc(all, func(c *checkout) bool { return c.Exists })...)
-	same, byMark, byName := map[string]string{}, map[uint64]string{}, map[string][]*checkout{}
-	for _, c := range all {
-		main := cmp.Or(byMark[c.Remote], byMark[c.Birth])
-		name := project.BaseName(c.root)
-		if at := slices.IndexFunc(byName[name], func(to *checkout) bool { return c.last <= to.first && c.MayHaveMovedTo(to.Repository) }); at >= 0 && main == "" {
-			main = cmp.Or(same[byName[name][at].root], byName[name][at].root)
-		}
-		if main != "" {
-			same[c.root] = main
-		}
-		if c.Exists {
-			byName[name] = append(byName[name], c)
-		}
-		byMark[c.Remote], byMark[c.Birth] = cmp.Or(main, c.root), cmp.Or(main, c.root)
-		delete(byMark, 0)
+	if len(h.Hidden) == 0 {
+		return
 	}
-	return same
+	sharers, seen := map[string]string{}, map[project.Place]bool{}
+	for _, s := range slices.Concat(h.Sessions, h.Hidden) {
+		if s.Project != nil && !seen[s.Place()] {
+			fingerprint := rules.Fingerprint(s.Place())
+			seen[s.Place()], sharers[fingerprint] = true, cmp.Or(sharers[fingerprint], s.Project.Key)
+		}
+	}
+	for _, s := range h.Hidden {
+		fingerprint := rules.Fingerprint(s.Place())
+		s.Sharer = cmp.Or(sharers[fingerprint], fingerprint)
+	}
 }
 
-// checkoutsOf returns the checkout that stands for each session's repository.
-func (h *History) checkoutsOf(source Source) []project.Checkout {
-	h.Same = h.joinCheckouts(source)
-	checkouts, latest := make([]project.Checkout, len(h.Sessions)), map[project.Checkout]string{} // by name
-	var worktrees []int
-	folders := map[[2]string]string{} // WorktreeOf is slow, and sessions share directories.
-	for i, s := range h.Sessions {
-		same := source.Same[s.Owner]
-		if s.Owner == source.Machine {
-			same = h.Same
-		}
-		checkouts[i] = project.Checkout{Machine: s.Owner, Root: cmp.Or(same[s.Root], s.Root)}
-		folder, known := folders[[2]string{s.Dir, s.Root}]
-		if !known {
-			folder = project.WorktreeOf(s.Dir, s.Root)
-			folders[[2]string{s.Dir, s.Root}] = folder
-		}
-		if folder != "" && same[s.Root] == "" {
-			checkouts[i].Root, worktrees = folder, append(worktrees, i)
-		} else {
-			latest[project.Checkout{Machine: s.Owner, Root: project.BaseName(s.Root)}] = checkouts[i].Root
-		}
+// checkouts returns that of each session, and all of them once.
+func (h *History) checkouts(source Source) (each, all []*project.Checkout) {
+	type key struct {
+		machine string
+		project.Place
 	}
-	for _, i := range worktrees {
-		name := project.Checkout{Machine: checkouts[i].Machine, Root: project.BaseName(checkouts[i].Root)}
-		latest[name] = cmp.Or(latest[name], checkouts[i].Root)
-		checkouts[i].Root = latest[name]
+	known := map[key]*project.Checkout{}
+	for _, s := range h.Sessions {
+		c := known[key{s.Owner, s.Place()}]
+		if c == nil {
+			c = &project.Checkout{Machine: s.Owner, Place: s.Place(), MovedTo: source.Same[s.Owner][s.Root], First: s.Start()}
+			if s.Owner == source.Machine {
+				now := source.Repositories[project.RepositoryKey(s.Root, source.Resolver.Home)]
+				c.Gone, c.Plain, c.MovedTo = !now.Exists, now.Plain, ""
+				if c.Remote == 0 && c.Birth == 0 { // Records have no birth, and earlier formats no remote.
+					c.Remote, c.Birth = now.Remote, now.Birth
+				}
+			}
+			known[key{s.Owner, s.Place()}], all = c, append(all, c)
+		}
+		c.Last, each = s.Start(), append(each, c)
 	}
-	return checkouts
+	return each, all
 }
 
 func (h *History) nameProjects(source Source) {
-	checkouts := h.checkoutsOf(source)
+	rules := source.Resolver.Rules
+	each, all := h.checkouts(source)
+	found := rules.Group(all)
+	h.Same, h.Projects = map[string]string{}, nil
 	// A name for one of a repository's folders is for all of them, and one for a subfolder for that alone.
-	mapped, byRoot := make([]string, len(h.Sessions)), map[project.Checkout]string{}
-	for i, s := range h.Sessions {
-		if len(source.Projects) > 0 {
-			mapped[i] = project.Mapped(source.Projects, source.Home, s.Dir, s.Root)
-			byRoot[checkouts[i]] = cmp.Or(byRoot[checkouts[i]], project.Mapped(source.Projects, source.Home, s.Root))
+	named := map[*project.Checkout]project.Project{}
+	for _, c := range all {
+		if c.Machine == source.Machine && c.MovedTo != "" {
+			h.Same[c.Root] = c.MovedTo
 		}
+		p := *found[c]
+		p.Name = rules.NameOf(p)
+		if name := rules.NameOf(project.Project{Folders: []string{c.Dir}}); name != p.Name && name != "" {
+			p = project.Project{Name: name, Folders: []string{c.Dir}}
+		}
+		named[c] = p
 	}
-	seen := map[project.Checkout]bool{}
-	for i := range h.Sessions {
-		mapped[i] = cmp.Or(mapped[i], byRoot[checkouts[i]])
-		if mapped[i] == "" {
-			seen[checkouts[i]] = true
-		}
+	if unnamed := slices.DeleteFunc(slices.Clone(all), func(c *project.Checkout) bool { return named[c].Name != "" }); len(unnamed) < len(all) {
+		found = rules.Group(unnamed)
 	}
-	names, byName := project.Names(slices.Collect(maps.Keys(seen))), map[string]*Project{}
+	byName, keys, added := map[string]*Project{}, map[string]bool{}, map[*project.Checkout]bool{}
 	for i, s := range h.Sessions {
-		name := cmp.Or(mapped[i], names[checkouts[i]])
-		if byName[name] == nil {
-			byName[name] = &Project{Name: name, Key: KeyOf(cmp.Or(mapped[i], s.Root))}
-			h.Projects = append(h.Projects, byName[name])
+		own := named[each[i]]
+		key := project.KeyOf(cmp.Or(own.Name, s.Root))
+		if own.Name == "" {
+			own = *found[each[i]]
 		}
-		s.Project = byName[name]
-		s.belonging = xxhash.Sum64String(name) + 3*xxhash.Sum64String(s.Project.Key) + 5*xxhash.Sum64String(s.Owner)
-		s.Project.Sessions = append(s.Project.Sessions, s)
+		p := byName[own.Name]
+		if p == nil {
+			for keys[key] { // Two repositories have had one folder.
+				key = project.KeyOf(key)
+			}
+			p = &Project{Project: project.Project{Name: own.Name}, Key: key}
+			byName[own.Name], keys[key], h.Projects = p, true, append(h.Projects, p)
+		}
+		if !added[each[i]] {
+			added[each[i]], p.Folders, p.Remotes = true, union(p.Folders, own.Folders), union(p.Remotes, own.Remotes)
+		}
+		s.Project, p.Sessions = p, append(p.Sessions, s)
+		s.belonging = xxhash.Sum64String(p.Name) + 3*xxhash.Sum64String(p.Key) + 5*xxhash.Sum64String(s.Owner)
 	}
 	slices.SortFunc(h.Projects, func(a, b *Project) int { return strings.Compare(a.Name, b.Name) })
+}
+
+func union[T cmp.Ordered](a, b []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

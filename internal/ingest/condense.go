@@ -10,17 +10,19 @@ import (
 
 	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/event"
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/history/turns"
 	"vaultsync/internal/history/usage"
+	"vaultsync/internal/ingest/secrets"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/ledger/pack"
+	"vaultsync/internal/project"
 	"vaultsync/internal/text/phrase"
 	"vaultsync/internal/text/redact"
 )
 
 // condenserVersion goes up when more or better is kept of a record. Every file that still exists
 // is then read again, and replaces what was kept of it.
-const condenserVersion = 2
+const condenserVersion = 3
 
 // The most bytes that the ledger keeps of each kind of text.
 const (
@@ -36,21 +38,29 @@ var maxWords = map[event.Kind]int{event.Prompt: 32 << 10, event.Command: 32 << 1
 
 // A condenser turns one session's records into marks and events.
 type condenser struct {
-	redactor             *redact.Redactor
-	session              string
-	rawDir               string // the first working directory, as it is on disk
-	marks                usage.Marks
-	events               pack.Writer
-	branch, lastDir      string
+	redactor        *redact.Redactor
+	session         string
+	rawDir          string      // the first working directory, as it is on disk
+	here            turns.Watch // at the latest working directory
+	marks           usage.Marks
+	events          pack.Writer
+	branch, lastDir string
+	mentioned       map[string]bool // in this turn
+	reveals         map[uint64]bool // by call, whether its result may show a file of secrets
+	question        string          // how the latest reply ended
+	isFirst         bool            // it reads from the start of its file
+	// needsSession says that something here can only be redacted with the rest of the session at hand.
+	needsSession         bool
 	model, redactedModel string // the latest
 }
 
 // condensers holds those that are done with, for their buffers.
 var condensers = sync.Pool{New: func() any { return new(condenser) }}
 
-func newCondenser(redactor *redact.Redactor, session string) *condenser {
+func newCondenser(redactor *redact.Redactor, resolver *project.Resolver, session string) *condenser {
 	c := condensers.Get().(*condenser)
-	*c = condenser{redactor: redactor, session: SessionID(session), events: c.events[:0], marks: usage.Marks{Lines: c.marks.Lines[:0]}}
+	*c = condenser{redactor: redactor, session: SessionID(session), events: c.events[:0], marks: usage.Marks{Lines: c.marks.Lines[:0]},
+		here: turns.Watch{Resolver: resolver}, mentioned: map[string]bool{}, reveals: map[uint64]bool{}}
 	return c
 }
 
@@ -59,7 +69,7 @@ func (c *condenser) text(s string, limit int) string {
 	if s == "" {
 		return ""
 	}
-	return phrase.Cap(c.redactor.Text(phrase.WithoutANSI(s)), limit)
+	return phrase.Cap(c.redactor.Collect(s, &c.marks.Secrets), limit)
 }
 
 func (c *condenser) add(r *agent.Record) {
@@ -72,12 +82,12 @@ func (c *condenser) add(r *agent.Record) {
 	if r.LineIsLocal {
 		base.Line ^= xxhash.Sum64String(c.session)
 	}
-	c.notePlace(r)
+	c.noteOrigin(r)
 	c.addMark(r, base)
+	c.noteMove(r, base)
 	if !base.Sidechain {
 		c.addWords(r, base)
 	}
-	c.noteMove(r, base)
 	for i := range r.Calls {
 		c.addCall(&r.Calls[i], base)
 	}
@@ -91,10 +101,10 @@ func (c *condenser) emit(e event.Event, kind event.Kind, name, text string) {
 	event.Append(&c.events, &e)
 }
 
-func (c *condenser) notePlace(r *agent.Record) {
+func (c *condenser) noteOrigin(r *agent.Record) {
 	if r.Dir != "" && (c.rawDir == "" || c.marks.Agent && !r.Words.Sidechain) {
 		c.rawDir, c.marks.Agent = r.Dir, r.Words.Sidechain
-		c.marks.Dir = c.text(project.Clean(r.Dir), maxPath)
+		c.marks.Dir = c.pin(c.here.Locate(r.Dir, r.Checkout))
 	}
 	if c.isCopy(r) && r.CopiedFrom != agent.UnknownParent && !slices.Contains(c.marks.Parents, SessionID(r.CopiedFrom)) {
 		c.marks.Parents = append(c.marks.Parents, SessionID(r.CopiedFrom))
@@ -148,7 +158,19 @@ func (c *condenser) addWords(r *agent.Record, e event.Event) {
 		return
 	}
 	words.Line, words.At, words.ID = e.Line, e.At, idKey(r.Parent)
-	c.emit(words, words.Kind, c.text(words.Name, maxLabel), c.text(text, cmp.Or(maxWords[words.Kind], maxLabel)))
+	stored := c.text(text, cmp.Or(maxWords[words.Kind], maxLabel))
+	c.noteTouch(e, stored != text && c.here.KeepsOut() && c.here.Event(&words))
+	switch words.Kind {
+	case event.Reply:
+		c.question = secrets.LastQuestion(text)
+	case event.Prompt:
+		c.needsSession = c.needsSession || c.question == "" && !c.isFirst || len(redact.SecretsInAnswer(c.question, text)) > 0
+		clear(c.mentioned)
+	case event.Command, event.Shell:
+		c.needsSession = c.needsSession || secrets.NamesFile(text)
+		clear(c.mentioned)
+	}
+	c.emit(words, words.Kind, c.text(words.Name, maxLabel), stored)
 }
 
 // SessionID returns the id under which the ledger knows a session. It is safe in file names, block

@@ -8,35 +8,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
+	"vaultsync/internal/agent/event"
 	"vaultsync/internal/config"
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/history/turns"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 	"vaultsync/internal/system/parallel"
 )
 
 // countingVersion goes up when the counting rules change, to have all history counted again.
-const countingVersion = 3
+const countingVersion = 4
 
 // Count tallies each session that has fresh chunks, and each that shares lines with one. What a
 // fork turns out to have copied from a forgotten session is taken out of the ledger.
 func Count(l *ledger.Ledger, c *config.Config) error {
-	if err := countFresh(l, c); err != nil {
-		return err
-	}
-	if changed, err := l.CleanForks(); err != nil || !changed {
-		return err
-	}
-	if err := countFresh(l, c); err != nil {
-		return err
-	}
-	return l.Compact()
-}
-
-func countFresh(l *ledger.Ledger, c *config.Config) error {
-	if err := onChange(l, "counting", fmt.Sprint(countingVersion, c.Idle(), c.System.Home)+c.FilterKey(), func(tx *ledger.Tx) error {
+	if err := onChange(l, "counting", fmt.Sprint(countingVersion, c.Idle(), c.System.Home), func(tx *ledger.Tx) error {
 		tx.RecountAll()
 		return nil
 	}); err != nil {
@@ -61,10 +48,15 @@ func countFresh(l *ledger.Ledger, c *config.Config) error {
 	if err != nil {
 		return err
 	}
-	return l.Write(func(tx *ledger.Tx) {
-		tx.PutCounts(counts)
-		putShortened(tx, counts, r.shortened)
-	})
+	cleaned := false
+	err = l.Write(func(tx *ledger.Tx) { cleaned = r.store(tx, counts) })
+	if err != nil || !cleaned {
+		return err
+	}
+	if err := Count(l, c); err != nil {
+		return err
+	}
+	return l.Compact()
 }
 
 // onChange runs adapt if a setting has another value than it had last time.
@@ -130,13 +122,11 @@ func findLinks(l *ledger.Ledger) (fresh []string, pairs [][2]string, err error) 
 
 // A recounter counts sessions against those that they share lines with.
 type recounter struct {
-	ledger *ledger.Ledger
-	config *config.Config
-	links  map[string][]string
-	ranks  map[string]int64
-	places map[string]project.Place
-
-	shortened map[string]int
+	ledger   *ledger.Ledger
+	config   *config.Config
+	links    map[string][]string
+	ranks    map[string]int64
+	resolver *project.Resolver
 }
 
 func (c *recounter) load(pairs [][2]string) error {
@@ -144,11 +134,10 @@ func (c *recounter) load(pairs [][2]string) error {
 		for _, pair := range pairs {
 			tx.AddLink(pair[0], pair[1])
 		}
-		var errs [4]error
+		var errs [3]error
 		c.links, errs[0] = tx.Links()
 		c.ranks, errs[1] = tx.Ranks()
-		c.places, errs[2] = tx.Places()
-		c.shortened, errs[3] = Shortened.All(tx.Reader)
+		c.resolver, errs[2] = tx.Resolver(c.config.ProjectRules())
 		return errors.Join(errs[:]...)
 	})
 }
@@ -194,31 +183,78 @@ func (c *recounter) group(id string) (*usage.Session, []*usage.Session, error) {
 	return all[0], all[1:], nil
 }
 
-func (c *recounter) count(id string) (ledger.Count, error) {
-	if strings.HasPrefix(id, ledger.ShadowPrefix) {
-		return ledger.Count{Session: id, Tally: (&usage.Tally{Session: id}).Pack(), Rank: c.ranks[id]}, nil
-	}
+type count struct {
+	ledger.Count
+	lostTurns bool // a part no longer tells of a turn that it did
+}
+
+func (c *recounter) count(id string) (count, error) {
 	session, others, err := c.group(id)
 	if err != nil {
-		return ledger.Count{}, err
+		return count{}, err
 	}
-	tally, copies := usage.Count(session, others, c.config.Idle().Milliseconds())
-	if tally.Agent, err = c.ledger.Agent(id); err != nil {
-		return ledger.Count{}, err
-	} else if tally.Agent == usage.Claude {
-		tally.Agent = ""
+	idle := c.config.Idle().Milliseconds()
+	whole, copies := usage.Count(session, others, idle)
+	if whole.Agent, err = c.ledger.Agent(id); err != nil {
+		return count{}, err
+	} else if whole.Agent == usage.Claude {
+		whole.Agent = ""
 	}
-	if strings.HasPrefix(tally.Parent, ledger.ShadowPrefix) {
-		tally.Parent = ""
+	if strings.HasPrefix(whole.Parent, usage.ShadowPrefix) {
+		whole.Parent = ""
 	}
-	place, home := c.places[tally.Dir], c.config.System.Home
-	tally.Dir = project.Abbreviate(tally.Dir, home)
-	tally.Top, tally.Root = project.Abbreviate(place.Top, home), project.Abbreviate(place.Root, home)
-	withheld, err := c.withheldTurns(&tally)
-	packed := tally.Pack()
-	revision := xxhash.Sum64(packed) + uint64(session.Size())<<24 // The ledger adds editions to it.
-	if withheld > 0 {
-		revision += xxhash.Sum64String(c.config.FilterKey())
+	s := turns.Session{Marks: session.Marks, Forgotten: strings.HasPrefix(id, usage.ShadowPrefix), Resolver: c.resolver}
+	whole.SetPlace(s.Start().Abbreviated(c.config.System.Home))
+	parts := []usage.Tally{whole}
+	if !s.IsPlain() {
+		log, err := c.ledger.Log(id)
+		if err != nil {
+			return count{}, err
+		}
+		s.Events = event.Pointers(log.Events)
+		parts = s.Divide(whole, copies, func(counts func(*usage.Mark) bool) usage.Tally {
+			some, _ := usage.CountSome(session, others, idle, counts)
+			return some
+		})
 	}
-	return ledger.Count{Session: id, Tally: packed, Rank: c.ranks[id], Revision: revision, Copies: copies, Withheld: withheld}, err
+	result := count{Count: ledger.Count{Session: id, Rank: c.ranks[id], Lines: session.Size(), Copies: copies}}
+	for _, t := range parts {
+		if s.Forgotten { // Formats 1 and 2 did not keep its project.
+			t.Title, t.Parent, t.Root = "", "", project.Anonymous(c.resolver.Fingerprint(t.Place()))
+		}
+		result.Tallies = append(result.Tallies, t.Pack())
+	}
+	result.lostTurns, err = c.hasLostTurns(parts)
+	return result, err
+}
+
+func (c *recounter) hasLostTurns(parts []usage.Tally) (bool, error) {
+	if !slices.ContainsFunc(parts, func(t usage.Tally) bool { return len(t.Gaps) > 0 }) {
+		return false, nil
+	}
+	before, err := c.ledger.Tallies(parts[0].Session)
+	return slices.ContainsFunc(parts, func(t usage.Tally) bool {
+		was := before[t.Session]
+		return slices.ContainsFunc(t.Gaps, func(gap usage.Span) bool { return len(was.Spans) > 0 && gap[0] <= was.End() && !was.InGap(gap[0]) })
+	}), err
+}
+
+// store reports whether it also cleaned a fork of a forgotten session.
+func (c *recounter) store(tx *ledger.Tx, counts []count) (cleaned bool) {
+	all := make([]ledger.Count, len(counts))
+	for i := range counts {
+		all[i] = counts[i].Count
+	}
+	tx.PutCounts(all)
+	for _, each := range counts {
+		if each.lostTurns { // Its notes may be named after one of them.
+			tx.ScheduleRename(each.Session)
+		}
+		for _, other := range c.links[each.Session] {
+			if strings.HasPrefix(other, usage.ShadowPrefix) && !strings.HasPrefix(each.Session, usage.ShadowPrefix) {
+				cleaned = tx.CleanFork(each.Session, other) || cleaned
+			}
+		}
+	}
+	return cleaned
 }

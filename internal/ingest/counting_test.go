@@ -295,13 +295,13 @@ func TestStatsCacheOnlyStandsIn(t *testing.T) {
 	}
 }
 
-func TestProjectsComeFromTheFirstDirectory(t *testing.T) {
+func TestProjectsComeFromTheDirectory(t *testing.T) {
 	h := newHome(t)
 	for i, dir := range []string{"/gone/a-b", "/gone/a_b", `D:\src\Till`, "d:/src/till/", "/gone/shop", "/gone/shop/.worktrees/x", "/gone/shop-worktrees/y/lib"} {
 		id := fmt.Sprint("S", i)
-		h.write("projects/p/"+id+".jsonl", lines(line{session: id, cwd: dir}, line{session: id, id: id, cwd: "/elsewhere"}))
+		h.write("projects/p/"+id+".jsonl", lines(line{session: id, cwd: dir}, line{session: id, id: id, cwd: dir + "/lib"}))
 	}
-	h.expect(history.ByProject, "a-b sessions=1", "a_b sessions=1", "shop sessions=3", "till sessions=2")
+	h.expect(history.ByProject, "Till sessions=2", "a-b sessions=1", "a_b sessions=1", "shop sessions=3")
 }
 
 func TestTitles(t *testing.T) {

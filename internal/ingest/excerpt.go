@@ -10,13 +10,14 @@ import (
 // excerpt keeps the start of a failure, and of any output the lines that tell of a commit, a pull
 // request, an error or the verdict of tests.
 func (c *condenser) excerpt(result *agent.Result) string {
-	const failureHead = 600
-	output := phrase.WithoutANSI(result.Output)
+	const failureHead, short = 600, 2048
+	output := result.Output
 	lines := tellingLines(output)
-	if !result.Failed && len(lines) == 0 {
+	// A short list of settings is searched for secrets even if none of it is kept, since a reply may repeat them.
+	if !result.Failed && len(lines) == 0 && (len(output) > short || !strings.Contains(output, "=")) && !strings.Contains(output, "\x1b") {
 		return ""
 	}
-	if redacted := c.redactor.Text(output); redacted != output {
+	if redacted := c.redactor.Collect(output, &c.marks.Secrets); redacted != output {
 		output, lines = redacted, tellingLines(redacted)
 	}
 	var kept []string

@@ -13,8 +13,8 @@ import (
 
 	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/registry"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 	"vaultsync/sources/hooklog"
 )
 
@@ -57,11 +57,10 @@ func (in *importer) storeHookLog(tx *ledger.Tx, path string, cursor ledger.Curso
 		return nil
 	}
 	session, dir := SessionID(log.Session), in.Redactor.Text(project.Clean(log.Dir))
-	omission, err := in.gate.admit(tx, part{Chunk: ledger.Chunk{Session: session}, rawDir: log.Dir, dir: dir})
-	cursor.Skipped = omission.Excluded || omission.Forgotten
+	cursor.Skipped = in.omissions[ledger.Alias(session)].Forgotten || log.Dir != "" && in.resolver.Hides(in.resolver.Locate(log.Dir, project.Recorded{}), log.At.UnixMilli())
 	tx.PutCursor(cursor)
-	if err != nil || cursor.Skipped {
-		return err
+	if cursor.Skipped {
+		return nil
 	}
 	h := hooked[session]
 	h.Dir = cmp.Or(h.Dir, dir)

@@ -14,6 +14,7 @@ import (
 	"vaultsync/internal/agent"
 	"vaultsync/internal/config"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 	"vaultsync/internal/system/parallel"
 	"vaultsync/internal/system/trouble"
 	"vaultsync/internal/text/phrase"
@@ -22,23 +23,23 @@ import (
 // An importer is one run of ingest.
 type importer struct {
 	*config.Config
-	ledger  *ledger.Ledger
-	trouble *trouble.Log
-	gate    gate
-	cursors cursors
+	ledger    *ledger.Ledger
+	trouble   *trouble.Log
+	resolver  *project.Resolver
+	memory    project.Memory
+	omissions map[string]ledger.Omission
+	skipped   map[uint64]bool // the files that had a turn withheld in this run
+	cursors   cursors
 }
 
 // Run brings the ledger up to date, and tells progress of the bytes read. An error means that the
 // ledger could not be used. Input that cannot be read is trouble.
 func Run(ctx context.Context, l *ledger.Ledger, c *config.Config, log *trouble.Log, progress func(done, total int64)) error {
-	in := &importer{Config: c, ledger: l, trouble: log, gate: gate{Config: c}}
+	in := &importer{Config: c, ledger: l, trouble: log, skipped: map[uint64]bool{}}
 	var files []source
 	var listing sync.WaitGroup
 	listing.Go(func() { files = list(c, log) })
-	err := reconsiderExclusions(l, c)
-	if err == nil {
-		in.cursors, err = l.Cursors()
-	}
+	err := in.load()
 	listing.Wait()
 	if err != nil {
 		return err
@@ -48,12 +49,14 @@ func Run(ctx context.Context, l *ledger.Ledger, c *config.Config, log *trouble.L
 		return err
 	}
 	files = append(files, pointed...)
-	changed := in.cursors.changed(files)
-	if err := in.importTranscripts(ctx, changed, progress); err != nil {
-		return err
-	}
-	if err := examineRepositories(l, c, len(changed) > 0); err != nil {
-		return err
+	for readAgain := true; readAgain; {
+		changed := in.cursors.changed(files)
+		if err := in.importTranscripts(ctx, changed, progress); err != nil {
+			return err
+		}
+		if readAgain, err = in.examineRepositories(len(changed) > 0); err != nil {
+			return err
+		}
 	}
 	if err := notePresent(l, files); err != nil {
 		return err
@@ -62,6 +65,52 @@ func Run(ctx context.Context, l *ledger.Ledger, c *config.Config, log *trouble.L
 		return err
 	}
 	return Count(l, c)
+}
+
+// readWith is the setting that holds the key of the rules for projects.
+const readWith = "exclude"
+
+// RulesChanged reports whether the ledger may show work that the config's filter keeps out.
+func RulesChanged(r *ledger.Reader, c *config.Config) (bool, error) {
+	if !c.ProjectRules().Filters() {
+		return false, nil
+	}
+	last, _, err := ledger.Settings.Get(r, readWith)
+	if err != nil || last != c.ProjectRules().Key() {
+		return true, err
+	}
+	uncounted, err := r.FreshKeyCount()
+	return uncounted > 0, err
+}
+
+// load also has what was withheld read again, once the rules for projects change.
+func (in *importer) load() error {
+	rules := in.ProjectRules()
+	err := onChange(in.ledger, readWith, rules.Key(), func(tx *ledger.Tx) error {
+		repositories, _, err := ledger.Repositories.Get(tx.Reader, "")
+		for key, r := range repositories {
+			r.Name, r.Excluded, r.Included = "", false, false
+			repositories[key] = r
+		}
+		places, _ := tx.Places() // The transaction keeps the error.
+		resolver := project.NewResolver(rules, project.Memory{Places: places, Repositories: repositories})
+		ledger.Repositories.Put(tx, "", resolver.Repositories(followLinks(tx, places, rules.Home)))
+		tx.DropSkippedCursors()
+		tx.RecountAll()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if in.memory, err = in.ledger.Memory(); err != nil {
+		return err
+	}
+	in.resolver, in.memory.Places = project.NewResolver(rules, in.memory), maps.Clone(in.memory.Places)
+	if in.omissions, err = ledger.Omissions.All(in.ledger.Reader); err != nil {
+		return err
+	}
+	in.cursors, err = in.ledger.Cursors()
+	return err
 }
 
 // Unread returns the transcripts that hold something which the ledger has not taken in.
@@ -94,7 +143,7 @@ func (all cursors) at(path string, now ledger.Stamp) (cursor ledger.Cursor, unch
 }
 
 // changed returns the files to read, in groups that are each read in order: a session's own file
-// comes first, since its directory decides whether its subagents are excluded too.
+// comes first, since its turns decide whose work its subagents' is.
 func (all cursors) changed(files []source) (groups [][]source) {
 	bySession := map[string]int{}
 	for _, s := range files {
@@ -179,40 +228,11 @@ func (in *importer) readAll(ctx context.Context, groups [][]source) <-chan stret
 		defer close(out)
 		parallel.Each(len(groups), func(i int) {
 			for _, s := range groups[i] {
-				if ctx.Err() != nil || !read(s, in.Redactor, in.Filter(), send) {
+				if ctx.Err() != nil || !read(s, in.Redactor, in.resolver, send) {
 					return
 				}
 			}
 		})
 	}()
 	return out
-}
-
-// store moves each cursor in the transaction that stores what it covers.
-func (in *importer) store(batch []stretch) error {
-	if len(batch) == 0 {
-		return nil
-	}
-	return in.ledger.Update(func(tx *ledger.Tx) error {
-		for _, s := range batch {
-			for _, p := range s.parts {
-				omission, err := in.gate.admit(tx, p)
-				switch {
-				case err != nil:
-					return err
-				case omission.Forgotten:
-					tx.AddShadow(p.Chunk)
-				case omission.Excluded:
-					in.gate.skipped[s.cursor.File] = true
-				default:
-					tx.AddChunk(p.Chunk)
-				}
-			}
-			if s.cursor.File != 0 {
-				s.cursor.Skipped = s.cursor.Skipped || in.gate.skipped[s.cursor.File]
-				tx.PutCursor(s.cursor)
-			}
-		}
-		return nil
-	})
 }

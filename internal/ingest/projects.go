@@ -3,17 +3,14 @@ package ingest
 import (
 	"vaultsync/internal/agent"
 	"vaultsync/internal/config"
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/project"
 	"vaultsync/internal/system/parallel"
 	"vaultsync/internal/system/trouble"
 )
 
-// A Start is where a session began.
-type Start struct{ Dir, Root string }
-
-// Starts reads the first directory of each session that has a transcript, excluded or not. It
+// Starts reads the place in which each session with a transcript began, excluded or not. It
 // stores nothing, and leaves it to an import to say what cannot be read.
-func Starts(c *config.Config) (starts []Start) {
+func Starts(c *config.Config) (starts []project.Place) {
 	files := list(c, new(trouble.Log))
 	dirs := make([]string, len(files))
 	parallel.Each(len(files), func(i int) {
@@ -29,15 +26,11 @@ func Starts(c *config.Config) (starts []Start) {
 			dirs[i] = files[i].complete(reader.Record()).Dir
 		}
 	})
-	home, known := c.System.Home, map[string]Start{}
+	resolver := project.NewResolver(c.ProjectRules(), project.Memory{})
 	for _, dir := range dirs {
-		if dir == "" {
-			continue
+		if dir != "" {
+			starts = append(starts, resolver.Locate(dir, project.Recorded{}).Abbreviated(c.System.Home))
 		}
-		if _, found := known[dir]; !found {
-			known[dir] = Start{project.Abbreviate(project.Clean(dir), home), project.Abbreviate(project.Locate(dir, home).Root, home)}
-		}
-		starts = append(starts, known[dir])
 	}
 	return starts
 }

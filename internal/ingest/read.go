@@ -3,14 +3,11 @@ package ingest
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"os"
+	"slices"
 
 	"vaultsync/internal/agent"
-	"vaultsync/internal/agent/event"
-	"vaultsync/internal/history/project"
-	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 	"vaultsync/internal/text/redact"
 )
 
@@ -47,15 +44,16 @@ type stretch struct {
 // A part is one session's share of a stretch.
 type part struct {
 	ledger.Chunk
-	rawDir, dir string
-	quarters    []int64
+	needsSession bool            // as in a condenser
+	places       []project.Place // to be remembered, unless they are private
+	end          int64           // the instant of its last line
 }
 
 // stretchSize bounds the condensed bytes held for one file, however large it is.
 const stretchSize = 2 << 20
 
 // read condenses what is new in a file and hands it on in stretches.
-func read(s source, redactor *redact.Redactor, filter project.Filter, yield func(stretch) bool) bool {
+func read(s source, redactor *redact.Redactor, resolver *project.Resolver, yield func(stretch) bool) bool {
 	reader, err := s.agent.Open(s.Unit, agent.Cursor{Offset: s.cursor.Offset, Check: s.cursor.Checksum})
 	if err != nil {
 		return yield(stretch{path: s.Path, err: err})
@@ -79,12 +77,10 @@ func read(s source, redactor *redact.Redactor, filter project.Filter, yield func
 			out.cursor.Offset, out.cursor.Checksum = s.cursor.Offset, s.cursor.Checksum
 		}
 		for _, c := range open {
-			s.cursor.Skipped = c.withhold(filter, origin.From == 0) || s.cursor.Skipped
-			out.cursor.Skipped = s.cursor.Skipped
-			p := part{Chunk: ledger.NewChunk(c.session, origin, &c.marks, c.events), rawDir: c.rawDir, dir: c.marks.Dir}
-			if s.agent.Info().Totals != "" { // They keep those totals from bringing back what is left out.
-				p.quarters = quarters(&c.marks)
-			}
+			p := part{Chunk: ledger.NewChunk(c.session, origin, &c.marks, c.events), needsSession: c.needsSession || len(c.marks.Secrets) > 0, end: c.here.At}
+			p.places = slices.DeleteFunc(c.marks.Places, func(place project.Place) bool {
+				return !place.InCheckout && (place.Dir != c.marks.Dir || !c.isFirst || c.marks.Agent)
+			})
 			out.parts = append(out.parts, p)
 			condensers.Put(c)
 		}
@@ -96,7 +92,8 @@ func read(s source, redactor *redact.Redactor, filter project.Filter, yield func
 		record := s.complete(reader.Record())
 		c := bySession[record.Session]
 		if c == nil {
-			c = newCondenser(redactor, record.Session)
+			c = newCondenser(redactor, resolver, record.Session)
+			c.isFirst = origin.To == 0
 			bySession[record.Session] = c
 			open = append(open, c)
 		}
@@ -106,49 +103,4 @@ func read(s source, redactor *redact.Redactor, filter project.Filter, yield func
 		}
 	}
 	return flush(true)
-}
-
-func quarters(marks *usage.Marks) (all []int64) {
-	for i := range marks.Lines {
-		at := marks.Lines[i].At
-		if start := at - at%usage.Quarter; len(marks.Lines[i].Responses) > 0 && (len(all) == 0 || all[len(all)-1] != start) {
-			all = append(all, start)
-		}
-	}
-	return all
-}
-
-// Condensed is one transcript's events, redacted and annotated, which the ledger has no part in.
-// They are still to go through Visible.
-type Condensed struct {
-	Events []event.Event
-	Dir    string       // the first working directory, not redacted
-	Next   agent.Cursor // where to go on
-}
-
-// Condense reads a transcript from a cursor. All its lines count as one session's.
-func Condense(a agent.Agent, unit agent.Unit, from agent.Cursor, redactor *redact.Redactor) (Condensed, error) {
-	info, err := os.Stat(unit.Path)
-	if err != nil {
-		return Condensed{}, err
-	}
-	if !info.Mode().IsRegular() {
-		return Condensed{}, fmt.Errorf("%s is not a regular file", unit.Path)
-	}
-	reader, err := a.Open(unit, from)
-	if err != nil {
-		return Condensed{}, err
-	}
-	defer reader.Close()
-	unit.Modified = info.ModTime()
-	c := newCondenser(redactor, unit.Session)
-	for reader.Next() {
-		c.add(source{Unit: unit}.complete(reader.Record()))
-		c.marks.Lines = c.marks.Lines[:0] // Nothing is counted.
-	}
-	events, _ := event.Decode(nil, c.events) // They were encoded just now.
-	for i := range events {
-		a.Annotate(&events[i])
-	}
-	return Condensed{events, c.rawDir, reader.Cursor()}, reader.Err()
 }

@@ -2,57 +2,52 @@ package ingest
 
 import (
 	"maps"
+	"slices"
 
-	"vaultsync/internal/config"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 )
 
-// Repositories holds under one empty key what each main checkout was last seen to be, by the alias
-// of its abbreviated path. What is known of one outlasts its folder.
-const Repositories ledger.Facts[map[string]project.Repository] = "repositories"
-
-// examineRepositories looks at the checkouts again when there is new work, which is when a move or
-// a second clone can first show.
-func examineRepositories(l *ledger.Ledger, c *config.Config, newWork bool) error {
-	known, examined, err := Repositories.Get(l.Reader, "")
-	if err != nil || examined && !newWork {
-		return err
+// examineRepositories looks at the checkouts again when there is new work, which is when a move, a second
+// clone or a new remote can first show. It reports whether some withheld work has turned out to be included.
+func (in *importer) examineRepositories(newWork bool) (readAgain bool, err error) {
+	if !newWork {
+		return false, nil
 	}
-	places, err := l.Places()
-	if err != nil {
-		return err
+	before, now := in.memory.Repositories, in.resolver.Repositories(slices.Collect(maps.Values(in.memory.Places)))
+	if maps.Equal(now, before) {
+		return false, nil
 	}
-	home, now, linked := c.System.Home, map[string]project.Repository{}, map[string]project.Place{}
-	for dir, place := range places {
-		if !examined && place.Top == place.Root { // Release 1 took a jj workspace for a project.
-			if found := project.Locate(dir, home); found.Top != found.Root {
-				place, linked[dir] = found, found
-			}
-		}
-		alias := ledger.Alias(project.Abbreviate(place.Root, home))
-		if _, done := now[alias]; done {
-			continue
-		}
-		now[alias] = project.Examine(place.Root)
-		if !now[alias].Exists {
-			last := known[alias]
-			last.Exists = false
-			now[alias] = last
-		}
+	recount := false
+	for key, r := range now {
+		was, known := before[key]
+		recount = recount || known && r.Remote != was.Remote || r.Excluded != was.Excluded || r.Included != was.Included
+		readAgain = readAgain || r.Included && !was.Included && r.Remote != 0
 	}
-	maps.DeleteFunc(now, func(_ string, r project.Repository) bool { return r == project.Repository{} })
-	if examined && maps.Equal(now, known) {
-		return nil
-	}
-	return l.Write(func(tx *ledger.Tx) {
-		Repositories.Put(tx, "", now)
-		for dir, place := range linked {
-			tx.DropPlace(dir)
-			tx.PutPlace(dir, place)
-		}
-		if len(linked) > 0 {
+	err = in.ledger.Write(func(tx *ledger.Tx) {
+		ledger.Repositories.Put(tx, "", now)
+		if recount {
 			tx.RecountAll()
 		}
+		if readAgain {
+			tx.DropSkippedCursors()
+		}
 	})
+	if err != nil || !readAgain {
+		return false, err
+	}
+	return true, in.load()
+}
+
+// followLinks returns the remembered places, with those that have turned out to be worktrees or jj
+// workspaces under their main checkout.
+func followLinks(tx *ledger.Tx, places map[string]project.Place, home string) (all []project.Place) {
+	for dir, place := range places {
+		if found := project.Locate(dir, home); place.Top == place.Root && found.Top != found.Root {
+			place = found
+			tx.PutPlace(found)
+		}
+		all = append(all, place)
+	}
+	return all
 }

@@ -5,7 +5,8 @@ import (
 	"testing"
 
 	"vaultsync/internal/history"
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/history/turns"
+	"vaultsync/internal/history/usage"
 )
 
 // stored returns how many marks and events the ledger holds of session A.
@@ -17,7 +18,7 @@ func (h *home) stored() (marks, events int) {
 	}
 	log, err := h.ledger.Log("A")
 	h.must(err)
-	return marks, len(Visible(log.Events, project.Filter{}, project.Place{}))
+	return marks, len(turns.Told(log.Events, new(usage.Tally)))
 }
 
 func TestATranscriptRewrittenOnEveryTurnIsStoredOnce(t *testing.T) {

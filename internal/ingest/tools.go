@@ -7,8 +7,10 @@ import (
 
 	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/event"
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/ingest/secrets"
+	"vaultsync/internal/project"
 	"vaultsync/internal/text/phrase"
+	"vaultsync/internal/text/redact"
 )
 
 func idKey(id string) uint64 {
@@ -19,7 +21,20 @@ func idKey(id string) uint64 {
 }
 
 func (c *condenser) addCall(call *agent.Call, e event.Event) {
-	e.ID, e.Path, e.Code = idKey(call.ID), c.text(project.Clean(call.Path), maxPath), c.text(call.Command, maxCommand)
+	e.ID = idKey(call.ID)
+	c.noteWork(call, e)
+	c.noteMentions(call, e)
+	namesFile := redact.IsSecretFile(call.Path) || secrets.NamesFile(call.Command)
+	c.reveals[e.ID], c.needsSession = namesFile && secrets.Reveals(call.Path, call.Command), c.needsSession || namesFile
+	if c.reveals[e.ID] {
+		for _, edit := range call.Edits {
+			c.noteSecretFile(edit.Old + "\n" + edit.New)
+		}
+	}
+	e.Path, e.Code = c.text(project.Clean(call.Path), maxPath), c.text(call.Command, maxCommand)
+	if c.here.KeepsOut() && (e.Code != call.Command || e.Path != project.Clean(call.Path)) {
+		c.noteTouch(event.Event{Line: e.Line, At: e.At, Sidechain: e.Sidechain}, c.here.Path(call.Path) || c.here.Script(call.Command))
+	}
 	if len(call.Edits) > 0 {
 		e.Code, e.Added, e.Removed = c.diff(call.Edits)
 	}
@@ -44,7 +59,7 @@ func (c *condenser) diff(edits []agent.Edit) (code string, added, removed int) {
 		}
 	}
 	for _, edit := range edits {
-		before, after := withoutCommonLines(c.redactor.Text(edit.Old), c.redactor.Text(edit.New))
+		before, after := withoutCommonLines(c.redactor.Collect(edit.Old, &c.marks.Secrets), c.redactor.Collect(edit.New, &c.marks.Secrets))
 		added, removed = added+lineCount(after), removed+lineCount(before)
 		if room := maxDiff - out.Len(); room > maxDiff/5 {
 			write('-', before, room/3)
@@ -82,6 +97,11 @@ func withoutCommonLines(a, b string) (string, string) {
 
 func (c *condenser) addResult(result *agent.Result, e event.Event) {
 	e.ID = idKey(result.Call)
+	reveals, isCalledHere := c.reveals[e.ID]
+	c.needsSession = c.needsSession || !isCalledHere || len(result.Answers) > 0
+	if reveals {
+		c.noteSecretFile(result.Output)
+	}
 	for _, answer := range result.Answers {
 		c.emit(e, event.Answer, c.text(answer.Question, maxLabel), c.text(answer.Answer, maxCommand))
 	}
@@ -89,4 +109,8 @@ func (c *condenser) addResult(result *agent.Result, e event.Event) {
 	e.Code, _, _ = c.diff(result.Edits)
 	e.Added, e.Removed = result.Added, result.Removed
 	c.emit(e, event.Result, c.text(result.Made, 64), c.excerpt(result))
+}
+
+func (c *condenser) noteSecretFile(text string) {
+	c.marks.Secrets = redact.AddPrints(c.marks.Secrets, c.redactor.SecretsInFile(text)...)
 }

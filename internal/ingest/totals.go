@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 
 	"vaultsync/internal/agent/registry"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 )
 
 // CacheDays holds the stats-cache days of this machine's homes, by home and date.

@@ -74,6 +74,9 @@ func NewChunk(session string, origin Origin, marks *usage.Marks, events []byte) 
 	return c
 }
 
+// File returns the file that c was read from, as in a Cursor.
+func (c Chunk) File() uint64 { return c.origin.File }
+
 // Size returns the bytes that c takes.
 func (c Chunk) Size() int { return len(c.keys) + len(c.marks) + len(c.events) }
 

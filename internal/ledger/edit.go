@@ -2,12 +2,8 @@ package ledger
 
 import (
 	"bytes"
-	"encoding/json"
-	"maps"
-	"slices"
 
 	"vaultsync/internal/agent/event"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger/pack"
 )
@@ -22,180 +18,82 @@ func (r *Reader) Sessions() (all []string, err error) {
 	return all, err
 }
 
-// EditSession lets edit change a session's marks and events in place, and reports whether it did.
-// The session is then to be counted again, and its story is gone.
-func (tx *Tx) EditSession(session string, edit func([]*usage.Marks, []event.Event)) (changed bool) {
-	chunks := tx.storedChunks("session = ? ORDER BY id", session)
-	blobs, err := tx.blobs("events", session)
-	if tx.fail(err) || len(blobs) != len(chunks) {
-		return false
-	}
-	var events []event.Event
-	marks, before, ends := make([]*usage.Marks, len(chunks)), make([][]byte, len(chunks)), []int{0}
-	for i, c := range chunks {
-		if events, err = decodeEvents(events, blobs[i]); tx.fail(err) {
-			return false
-		}
-		marks[i], before[i], ends = c.Marks, append(c.Pack(), packEvents(events[ends[i]:])...), append(ends, len(events))
-	}
-	edit(marks, events)
-	for i, c := range chunks {
-		if packed := packEvents(events[ends[i]:ends[i+1]]); !bytes.Equal(before[i], append(c.Pack(), packed...)) {
-			tx.putChunk(c, packed)
-			changed = true
-		}
-	}
-	if changed {
-		tx.exec("UPDATE sessions SET edition = edition + 1, headline = '' WHERE id = ?", session)
-		tx.exec("DELETE FROM stories WHERE session = ?", session)
-	}
-	return changed
+// Stored is a session's marks and events, to be changed in place. An event that is set to zero is removed.
+type Stored struct {
+	Marks  []*usage.Marks
+	Events []*event.Event
+	// Added are the last of Events, which the ledger does not hold yet.
+	Added []*event.Event
 }
 
-func packEvents(events []event.Event) (w pack.Writer) {
-	for i := range events {
-		event.Append(&w, &events[i])
+// An openChunk is a chunk that was decoded to be changed.
+type openChunk struct {
+	storedChunk
+	events []event.Event
+	before []byte
+}
+
+func (c openChunk) packEvents() (w pack.Writer) {
+	for i := range c.events {
+		if c.events[i].Kind != 0 {
+			event.Append(&w, &c.events[i])
+		}
 	}
 	return w
 }
 
-// Clean passes the text that the ledger holds through clean, which is told the session that a text
-// is from, if any. Of the facts it takes those of the given kinds. Backups are only looked at: clean
-// sees them, and they stay as they are.
-func (tx *Tx) Clean(clean func(session, text string) string, factKinds ...string) {
-	sessions, err := tx.Sessions()
-	tx.fail(err)
-	for _, id := range sessions {
-		tx.EditSession(id, func(marks []*usage.Marks, events []event.Event) {
-			for _, m := range marks {
-				m.Dir = clean(id, m.Dir)
-				for i := range m.Titles {
-					m.Titles[i].Text = clean(id, m.Titles[i].Text)
-				}
-			}
-			for i := range events {
-				for _, text := range events[i].Texts() {
-					*text = clean(id, *text)
-				}
-			}
-		})
-	}
-	general := func(text string) string { return clean("", text) }
-	tx.cleanPlaces(general)
-	tx.cleanListed(clean)
-	for _, kind := range factKinds {
-		tx.cleanFacts(kind, clean)
-	}
-	tx.cleanMemos(general)
-	var old []byte
-	tx.fail(tx.each("SELECT old FROM backups WHERE old IS NOT NULL", nil, []any{&old}, func() error {
-		text, err := decompress(old)
-		general(string(text))
-		return err
-	}))
+// EditSession lets edit change a session's marks and events, and reports whether it did.
+// The session is then to be counted again, and its stories are gone.
+func (tx *Tx) EditSession(session string, edit func(Stored)) (changed bool) {
+	return tx.EditWith(session, nil, edit)
 }
 
-func (tx *Tx) cleanPlaces(clean func(string) string) {
-	places, err := tx.Places()
-	tx.fail(err)
-	for _, dir := range slices.Sorted(maps.Keys(places)) {
-		if place := (project.Place{Top: clean(places[dir].Top), Root: clean(places[dir].Root)}); place != places[dir] || clean(dir) != dir {
-			tx.DropPlace(dir)
-			tx.PutPlace(clean(dir), place)
-		}
+// EditWith is EditSession with chunks that are about to be added, which are changed along with the rest.
+// It reports whether anything changed that the ledger held.
+func (tx *Tx) EditWith(session string, added []Chunk, edit func(Stored)) (changed bool) {
+	held := tx.storedChunks("session = ? ORDER BY id", session)
+	blobs, err := tx.blobs("events", session)
+	if tx.fail(err) || len(blobs) != len(held) {
+		return false
 	}
-}
-
-func (tx *Tx) cleanListed(clean func(session, text string) string) {
-	accounts, err := tx.Accounts()
-	tx.fail(err)
-	for _, a := range accounts {
-		if a.Machine == "" {
-			continue
-		}
-		story, err := tx.Story(&a)
+	for _, c := range added {
+		marks, err := usage.UnpackMarks(c.marks)
 		tx.fail(err)
-		if story, changed := CleanAccount(&a, story, func(text string) string { return clean(a.Session, text) }); changed {
-			a.Revision++
-			tx.PutListed(&a, story)
+		held, blobs = append(held, storedChunk{0, marks}), append(blobs, c.events)
+	}
+	chunks, firstAdded := make([]openChunk, len(held)), len(held)-len(added)
+	var s Stored
+	for i := range chunks {
+		c := &chunks[i]
+		c.storedChunk = held[i]
+		if c.events, err = decodeEvents(nil, blobs[i]); tx.fail(err) {
+			return false
 		}
-	}
-}
-
-// CleanAccount passes the text of an account and its story through clean.
-func CleanAccount(a *usage.Account, story []byte, clean func(string) string) (cleaned []byte, changed bool) {
-	headline := a.Headline
-	for _, text := range []*string{&a.Title, &a.Headline, &a.Dir, &a.Top, &a.Root} {
-		before := *text
-		*text = clean(before)
-		changed = changed || *text != before
-	}
-	if a.Headline != headline {
-		a.Note = "" // It is named after the headline.
-	}
-	cleaned = cleanJSON(story, clean)
-	return cleaned, changed || !bytes.Equal(cleaned, story)
-}
-
-func (tx *Tx) cleanFacts(kind string, clean func(session, text string) string) {
-	var key, session string
-	var value []byte
-	changed := map[string][]byte{}
-	tx.fail(tx.each("SELECT key, session, value FROM facts WHERE kind = ?", []any{kind}, []any{&key, &session, &value}, func() error {
-		if cleaned := cleanJSON(value, func(text string) string { return clean(session, text) }); !bytes.Equal(cleaned, value) {
-			changed[key] = cleaned
-		}
-		return nil
-	}))
-	for key, value := range changed {
-		tx.exec("UPDATE facts SET value = ? WHERE kind = ? AND key = ?", value, kind, key)
-		tx.exec("UPDATE sessions SET edition = edition + 1 WHERE id = (SELECT session FROM facts WHERE kind = ? AND key = ?)", kind, key)
-	}
-}
-
-func (tx *Tx) cleanMemos(clean func(string) string) {
-	vaults, err := tx.Vaults()
-	tx.fail(err)
-	for _, v := range vaults {
-		notes, err := tx.Notes(v)
-		if tx.fail(err) {
-			return
-		}
-		for _, n := range notes {
-			if memo := cleanJSON(n.Memo, clean); !bytes.Equal(memo, n.Memo) {
-				n.Memo = memo
-				tx.PutNote(v, n)
+		c.before, s.Marks = append(c.Pack(), c.packEvents()...), append(s.Marks, c.Marks)
+		for j := range c.events {
+			s.Events = append(s.Events, &c.events[j])
+			if i >= firstAdded {
+				s.Added = append(s.Added, &c.events[j])
 			}
 		}
 	}
+	edit(s)
+	for i, c := range chunks {
+		if events := c.packEvents(); i >= firstAdded {
+			added[i-firstAdded] = NewChunk(added[i-firstAdded].Session, added[i-firstAdded].origin, c.Marks, events)
+		} else if !bytes.Equal(c.before, append(c.Pack(), events...)) {
+			tx.putChunk(c.storedChunk, events)
+			changed = true
+		}
+	}
+	if changed {
+		tx.exec("UPDATE sessions SET edition = edition + 1, headline = '' WHERE "+isPartOf("id"), session)
+		tx.exec("DELETE FROM stories WHERE "+isPartOf("session"), session)
+	}
+	return changed
 }
 
-// structural are the JSON keys whose values refer to something, and are no text.
-var structural = []string{"at", "fingerprint", "kind", "name", "next_try", "sessions", "transcripts", "type"}
-
-// cleanJSON passes the string values of compact JSON through clean, and keeps all other bytes.
-func cleanJSON(data []byte, clean func(string) string) (out []byte) {
-	key := ""
-	for {
-		start := bytes.IndexByte(data, '"')
-		if start < 0 {
-			return append(out, data...)
-		}
-		end := start + 1
-		for end < len(data)-1 && data[end] != '"' {
-			if data[end] == '\\' {
-				end++
-			}
-			end++
-		}
-		end = min(end+1, len(data))
-		literal, text := data[start:end], ""
-		switch err := json.Unmarshal(literal, &text); {
-		case bytes.HasPrefix(data[end:], []byte(":")):
-			key = text
-		case err == nil && !slices.Contains(structural, key) && clean(text) != text:
-			literal, _ = json.Marshal(clean(text)) // A string always marshals.
-		}
-		out, data = append(append(out, data[:start]...), literal...), data[end:]
-	}
+// MarkSkipped has a session's files read again once the filter changes, since some of them was withheld.
+func (tx *Tx) MarkSkipped(session string) {
+	tx.exec("UPDATE cursors SET skipped = 1 WHERE file IN (SELECT file FROM chunks WHERE session IN (?, ?))", session, usage.ShadowID(session))
 }

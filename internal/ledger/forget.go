@@ -8,92 +8,86 @@ import (
 
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/history/usage"
+	"vaultsync/internal/project"
 )
 
-// An Omission stands in for a session that is kept out. It is stored under the session's Alias.
+// An Omission stands in for what was forgotten: a session under its Alias, or a project under its fingerprint.
 type Omission struct {
-	Forgotten bool    `json:"forgotten,omitempty"`
-	Excluded  bool    `json:"excluded,omitempty"` // by the setting in force
-	Quarters  []int64 `json:"quarters,omitempty"` // when it was at work, so the stats cache does not bring that back
+	Forgotten bool    `json:"forgotten,omitempty"` // it is a session's
+	Quarters  []int64 `json:"quarters,omitempty"`  // when that was at work, so the stats cache does not bring it back
+	Until     int64   `json:"until,omitempty"`     // when the project was forgotten
 }
 
-// Omissions holds the sessions that are kept out.
+// Omissions holds what was forgotten.
 const Omissions Facts[Omission] = "omission"
 
 // Alias stands for a session id where the id itself must not be kept.
 func Alias(session string) string { return fmt.Sprintf("%016x", xxhash.Sum64String(session)) }
 
-// ShadowPrefix starts the id under which a forgotten session's hashes are kept.
-const ShadowPrefix = "forgotten "
+// ForgottenMarks holds the aliases of the words by which notes refer to what was forgotten: a session's
+// short id, the link to a project, and the id of a work item's note.
+const ForgottenMarks Facts[bool] = "forgotten-mark"
 
-// Forget removes all that tells of a session. Hashes of its lines stay as its shadow, so that a
-// fork's copies of them are still known as copies.
+// Forget removes all that tells of a session, whose events must have been blanked. They stay as its
+// shadow with the hashes of its lines, so that its time is known and a fork's copies are still copies.
 func (tx *Tx) Forget(session string, omission Omission) {
 	chunks := tx.storedChunks("session = ? ORDER BY id", session)
-	tx.dropChunks("session = ?", session)
-	for _, table := range []string{"copies", "stories", "listed", "facts"} {
-		tx.exec("DELETE FROM "+table+" WHERE session = ?", session)
+	events, err := tx.blobs("events", session)
+	if tx.fail(err) {
+		return
 	}
+	tx.dropChunks("session = ?", session)
+	tx.exec("DELETE FROM copies WHERE session = ?", session)
 	tx.exec("DELETE FROM links WHERE ? IN (session, other)", session)
-	tx.exec("UPDATE OR REPLACE sessions SET id = ?, tally = ?, headline = '' WHERE id = ?", ShadowPrefix+Alias(session), new(usage.Tally).Pack(), session)
-	for _, c := range chunks {
-		tx.AddChunk(shadowOf(session, Origin{}, c.Marks))
+	tx.exec("UPDATE OR REPLACE sessions SET id = ?, tally = ?, headline = '' WHERE id = ?", usage.ShadowID(session), new(usage.Tally).Pack(), session)
+	tx.exec("DELETE FROM sessions WHERE "+isPartOf("id"), session)
+	tx.exec("DELETE FROM listed WHERE "+isPartOf("session"), session)
+	tx.DropDerived(session)
+	for i, c := range chunks {
+		tx.AddShadow(Chunk{Session: session, marks: c.Pack(), events: events[i]})
 	}
 	Omissions.Put(tx, Alias(session), omission)
 }
 
-// AddShadow is AddChunk for a forgotten session.
-func (tx *Tx) AddShadow(c Chunk) {
-	if marks, err := usage.UnpackMarks(c.marks); !tx.fail(err) {
-		tx.AddChunk(shadowOf(c.Session, c.origin, marks))
-	}
+// DropDerived removes a session's stories, and the facts about it.
+func (tx *Tx) DropDerived(session string) {
+	tx.exec("DELETE FROM stories WHERE "+isPartOf("session"), session)
+	tx.exec("DELETE FROM facts WHERE "+isPartOf("session"), session)
+	tx.Touch(session)
 }
 
-func shadowOf(session string, origin Origin, marks *usage.Marks) Chunk {
-	shadow := usage.Marks{Lines: marks.Lines}
+// AddShadow is AddChunk for a session that is private as a whole, whose events must have been blanked.
+func (tx *Tx) AddShadow(c Chunk) {
+	marks, err := usage.UnpackMarks(c.marks)
+	if tx.fail(err) {
+		return
+	}
+	events, err := decompress(c.events)
+	tx.fail(err)
+	shadow := usage.Marks{Lines: marks.Lines, Withheld: true}
+	if project.IsAnonymous(marks.Dir) {
+		shadow.Dir, shadow.Agent = marks.Dir, marks.Agent
+	}
 	for _, title := range marks.Titles {
 		shadow.Titles = append(shadow.Titles, usage.Title{Text: Alias(title.Text)})
 	}
-	return NewChunk(ShadowPrefix+Alias(session), origin, &shadow, nil)
+	tx.AddChunk(NewChunk(usage.ShadowID(c.Session), c.origin, &shadow, events))
 }
 
-// cleanedForks holds, for a fork and a shadow, the newest chunk of either when the fork was cleaned.
-const cleanedForks Facts[int64] = "cleaned-fork"
-
-// CleanForks takes the text that forks copied from forgotten sessions out of the ledger. It reports
-// whether there was any; those forks are then to be counted again.
-func (l *Ledger) CleanForks() (changed bool, err error) {
-	type pair struct {
-		fork, shadow string
-		newest       int64
-	}
-	cleaned, err := cleanedForks.All(l.Reader)
-	if err != nil {
-		return false, err
-	}
-	var p pair
-	var stale []pair
-	const query = `SELECT other, session, (SELECT max(id) FROM chunks WHERE chunks.session IN (links.session, other))
-		FROM links WHERE session > ?1 AND session < ?1 || 'g' AND other NOT LIKE ?1 || '%'`
-	err = l.each(query, []any{ShadowPrefix}, []any{&p.fork, &p.shadow, &p.newest}, func() error {
-		if cleaned[p.shadow+" "+p.fork] != p.newest {
-			stale = append(stale, p)
-		}
-		return nil
-	})
-	if err != nil || len(stale) == 0 {
-		return false, err
-	}
-	err = l.Write(func(tx *Tx) {
-		for _, p := range stale {
-			changed = tx.cleanFork(p.fork, p.shadow) || changed
-			cleanedForks.PutAbout(tx, p.fork, p.shadow+" "+p.fork, p.newest)
-		}
-	})
-	return changed, err
+// Reveal gives a session that was all private its own id back.
+func (tx *Tx) Reveal(session string) {
+	shadow := usage.ShadowID(session)
+	tx.exec("INSERT OR IGNORE INTO fresh SELECT id FROM chunks WHERE session = ?", shadow)
+	tx.exec("UPDATE chunks SET session = ? WHERE session = ?", session, shadow)
+	tx.exec("UPDATE OR REPLACE sessions SET id = ? WHERE id = ?", session, shadow)
+	tx.exec("DELETE FROM sessions WHERE "+isPartOf("id"), shadow)
+	tx.exec("DELETE FROM copies WHERE session = ?", shadow)
+	tx.exec("DELETE FROM links WHERE ? IN (session, other)", shadow)
 }
 
-func (tx *Tx) cleanFork(fork, shadow string) (changed bool) {
+// CleanFork takes the text that a counted session copied from a shadow out of the ledger. It
+// reports whether there was any; the fork is then to be counted again.
+func (tx *Tx) CleanFork(fork, shadow string) (changed bool) {
 	var packed []byte
 	tx.fail(tx.one("SELECT keys FROM copies WHERE session = ?", []any{fork}, &packed))
 	copies, lines, titles := unpackKeys(nil, packed), map[uint64]bool{}, map[string]bool{}
@@ -107,19 +101,19 @@ func (tx *Tx) cleanFork(fork, shadow string) (changed bool) {
 			titles[title.Text] = true
 		}
 	}
-	if len(lines) == 0 {
-		return false
-	}
-	for _, c := range tx.storedChunks("session = ?", fork) {
-		c.Titles = slices.DeleteFunc(c.Titles, func(t usage.Title) bool { return titles[Alias(t.Text)] })
-		for i, parent := range c.Parents {
-			if ShadowPrefix+Alias(parent) == shadow {
-				c.Parents[i] = shadow
+	return len(lines) > 0 && tx.EditSession(fork, func(s Stored) {
+		for _, m := range s.Marks {
+			m.Titles = slices.DeleteFunc(m.Titles, func(t usage.Title) bool { return titles[Alias(t.Text)] })
+			for i, parent := range m.Parents {
+				if usage.ShadowID(parent) == shadow {
+					m.Parents[i] = shadow
+				}
 			}
 		}
-		// The branch stays, since the fork goes on in it.
-		tx.rewrite(c, func(e *event.Event) bool { return lines[e.Line] && e.Kind != event.Branch })
-	}
-	tx.Touch(fork)
-	return true
+		for _, e := range s.Events {
+			if lines[e.Line] && e.IsTold() && e.Kind != event.Branch { // The fork goes on in the branch.
+				*e = event.Event{}
+			}
+		}
+	})
 }

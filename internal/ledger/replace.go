@@ -3,6 +3,8 @@ package ledger
 import (
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger/pack"
@@ -41,7 +43,8 @@ func (tx *Tx) rewrite(c storedChunk, drop func(*event.Event) bool) {
 }
 
 func (tx *Tx) putChunk(c storedChunk, events []byte) {
-	tx.exec("UPDATE chunks SET keys = ? WHERE id = ?", packKeys(c.Keys()), c.id)
+	// With a new sum, a later reading of the same lines is not taken for held already.
+	tx.exec("UPDATE OR IGNORE chunks SET keys = ?, sum = ? WHERE id = ?", packKeys(c.Keys()), int64(xxhash.Sum64(c.Pack())^xxhash.Sum64(events)), c.id)
 	tx.exec("UPDATE marks SET data = ? WHERE chunk = ?", c.Pack(), c.id)
 	tx.exec("UPDATE events SET data = ? WHERE chunk = ?", compress(events), c.id)
 	tx.exec("INSERT OR IGNORE INTO fresh VALUES (?)", c.id)

@@ -3,35 +3,67 @@ package ledger
 import (
 	"database/sql"
 	"encoding/json"
+	"fmt"
 
-	"vaultsync/internal/history/project"
+	"github.com/cespare/xxhash/v2"
+
 	"vaultsync/internal/history/usage"
 )
 
 // A Count is the outcome of counting one session.
 type Count struct {
-	Session  string
-	Tally    []byte // packed, since a tally's strings keep all its marks alive
-	Rank     int64
-	Revision uint64
-	Copies   []uint64
-	Withheld int // how many of its turns
+	Session string
+	Tallies [][]byte // of its parts; packed, since a tally's strings keep all its marks alive
+	Rank    int64
+	Lines   int // how many it has
+	Copies  []uint64
+}
+
+// isPartOf returns the condition that a column holds the id of a part of the session in the first argument.
+func isPartOf(column string) string {
+	return fmt.Sprintf("(%[1]s = ?1 OR %[1]s > ?1 || '%[2]s' AND %[1]s < ?1 || '%[2]sa')", column, usage.PartSeparator)
 }
 
 // PutCounts stores counts, and marks every chunk as counted. Stories stay, to be found stale by
 // their revision.
 func (tx *Tx) PutCounts(counts []Count) {
+	var id string
+	var later []string
+	tx.fail(tx.each("SELECT id FROM sessions WHERE instr(id, ?)", []any{usage.PartSeparator}, []any{&id}, func() error {
+		later = append(later, id)
+		return nil
+	}))
 	for _, c := range counts {
-		tx.exec(`INSERT INTO sessions (id, rank, revision, tally) VALUES (?, ?, ?, ?)
-			ON CONFLICT DO UPDATE SET revision = excluded.revision, tally = excluded.tally`, c.Session, c.Rank, int64(c.Revision), c.Tally)
+		for part, tally := range c.Tallies {
+			revision := xxhash.Sum64(tally) + uint64(c.Lines)<<24 // Editions are added to it.
+			tx.exec(`INSERT INTO sessions (id, rank, revision, tally) VALUES (?, ?, ?, ?)
+				ON CONFLICT DO UPDATE SET revision = excluded.revision, tally = excluded.tally`, usage.PartID(c.Session, part), c.Rank, int64(revision), tally)
+		}
+		for _, id := range later {
+			if session, part := usage.SplitID(id); session == c.Session && part >= len(c.Tallies) {
+				tx.exec("DELETE FROM sessions WHERE id = ?", id)
+				tx.exec("DELETE FROM stories WHERE session = ?", id)
+			}
+		}
 		tx.exec("REPLACE INTO copies VALUES (?, ?)", c.Session, packKeys(c.Copies))
 	}
 	tx.exec("DELETE FROM fresh")
 }
 
-// Touch gives a session a new revision, because something that its note shows has changed.
+// Tallies returns those of a session's parts as they were last counted, by their ids.
+func (r *Reader) Tallies(session string) (map[string]usage.Tally, error) {
+	all := map[string]usage.Tally{}
+	var packed []byte
+	return all, r.each("SELECT tally FROM sessions WHERE "+isPartOf("id"), []any{session}, []any{&packed}, func() error {
+		tally, err := usage.UnpackTally(packed)
+		all[tally.Session] = tally
+		return err
+	})
+}
+
+// Touch gives a session's parts new revisions, because something that their notes show has changed.
 func (tx *Tx) Touch(session string) {
-	tx.exec("UPDATE sessions SET edition = edition + 1 WHERE id = ?", session)
+	tx.exec("UPDATE sessions SET edition = edition + 1 WHERE "+isPartOf("id"), session)
 }
 
 // RecountAll marks every chunk as not counted.
@@ -62,25 +94,6 @@ func (r *Reader) Links() (map[string][]string, error) {
 func (tx *Tx) AddLink(a, b string) {
 	tx.exec("INSERT OR IGNORE INTO links VALUES (?1, ?2), (?2, ?1)", a, b)
 }
-
-// Places returns where each working directory was found to lie.
-func (r *Reader) Places() (map[string]project.Place, error) {
-	all := map[string]project.Place{}
-	var dir string
-	var place project.Place
-	return all, r.each("SELECT dir, top, root FROM places", nil, []any{&dir, &place.Top, &place.Root}, func() error {
-		all[dir] = place
-		return nil
-	})
-}
-
-// PutPlace remembers where a working directory lies, for when it is gone.
-func (tx *Tx) PutPlace(dir string, place project.Place) {
-	tx.exec("REPLACE INTO places VALUES (?, ?, ?)", dir, place.Top, place.Root)
-}
-
-// DropPlace forgets where a working directory lies.
-func (tx *Tx) DropPlace(dir string) { tx.exec("DELETE FROM places WHERE dir = ?", dir) }
 
 // Accounts returns the sessions counted here, those that did nothing too, and then those from
 // machine records.
@@ -127,7 +140,7 @@ func (tx *Tx) PutListed(a *usage.Account, story []byte) {
 		a.Machine, a.Session, a.Defers, int64(a.Revision), a.Pack(), a.Headline, a.Note, compress(story))
 }
 
-// DropListed removes a session that its machine has forgotten.
+// DropListed removes a part of a session that its machine no longer tells of.
 func (tx *Tx) DropListed(machine, session string) {
 	tx.exec("DELETE FROM listed WHERE machine = ? AND session = ?", machine, session)
 }

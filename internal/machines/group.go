@@ -14,6 +14,7 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 	"vaultsync/internal/publish/tree"
 	"vaultsync/internal/system/trouble"
 	"vaultsync/internal/text/redact"
@@ -27,6 +28,7 @@ type Group struct {
 	Name     string // this machine's
 	Claims   map[string]Claim
 	Redactor *redact.Redactor // if set, it cleans what is imported
+	Rules    project.Rules
 
 	tree    *tree.Tree // nil if there is no vault
 	last    map[string]Claim
@@ -110,10 +112,15 @@ func (g *Group) ImportClaims(l *ledger.Ledger) error {
 	defer func() { g.changed = nil }()
 	return l.Update(func(tx *ledger.Tx) error {
 		accounts, err := tx.Accounts()
+		dropped := false
 		for _, a := range accounts {
-			if slices.Contains(g.changed, a.Machine) && slices.Contains(g.Claims[a.Machine].Forgotten, ledger.Alias(a.Session)) {
+			if slices.Contains(g.changed, a.Machine) && slices.Contains(g.Claims[a.Machine].Forgotten, ledger.Alias(a.SessionID())) {
 				tx.DropListed(a.Machine, a.Session)
+				dropped = true
 			}
+		}
+		if dropped {
+			tx.SchedulePurge(nil)
 		}
 		for _, machine := range g.changed {
 			lastClaims.Put(tx, machine, g.Claims[machine])
@@ -129,6 +136,9 @@ func (g *Group) ImportClaims(l *ledger.Ledger) error {
 				ledger.Omissions.Put(tx, alias, omission)
 				omitted = nil
 			}
+		}
+		for fingerprint, until := range g.Claims[g.Name].ForgottenProjects {
+			ledger.Omissions.Put(tx, fingerprint, ledger.Omission{Until: max(until, omissions[fingerprint].Until)})
 		}
 		return err
 	})
@@ -153,13 +163,13 @@ func (g *Group) KeepProjectKeys(h *history.History) {
 		return cmp.Or(cmp.Compare(g.Claims[b].Lead, g.Claims[a].Lead), strings.Compare(a, b))
 	})
 	for _, p := range h.Projects {
-		if p.Key != history.KeyOf(p.Sessions[0].Root) {
+		if p.Key != project.KeyOf(p.Sessions[0].Root) {
 			continue // The config names it.
 		}
 		roots := slices.CompactFunc(slices.Clone(p.Sessions), func(a, b *history.Session) bool { return a.Root == b.Root })
 		for _, name := range names {
-			if at := slices.IndexFunc(roots, func(s *history.Session) bool { return slices.Contains(g.Claims[name].Projects, history.KeyOf(s.Root)) }); at >= 0 {
-				p.Key = history.KeyOf(roots[at].Root)
+			if at := slices.IndexFunc(roots, func(s *history.Session) bool { return slices.Contains(g.Claims[name].Projects, project.KeyOf(s.Root)) }); at >= 0 {
+				p.Key = project.KeyOf(roots[at].Root)
 				break
 			}
 		}
@@ -179,6 +189,9 @@ func (g *Group) NextClaim(h *history.History, omissions map[string]ledger.Omissi
 		for _, p := range h.Projects {
 			claim.Projects = append(claim.Projects, p.Key)
 		}
+	}
+	if forgotten := ledger.ForgottenProjects(omissions); len(forgotten) > 0 {
+		claim.ForgottenProjects = forgotten
 	}
 	var quarters []int64
 	for _, alias := range slices.Sorted(maps.Keys(omissions)) {

@@ -84,6 +84,7 @@ func (g *Group) ImportRecords(l *ledger.Ledger, log *trouble.Log) error {
 // holdings are what the ledger has, so that no record lowers a figure.
 type holdings struct {
 	tallies   map[[2]string]*usage.Tally // by machine, which is empty for this ledger's own, and session
+	shown     map[[2]string]string       // the ids of those tallies, by machine and usage.ShadowID
 	cache     map[string]history.CacheDay
 	omissions map[string]ledger.Omission
 }
@@ -96,10 +97,11 @@ func (h *holdings) load(r *ledger.Reader) error {
 	if err != nil {
 		return err
 	}
-	h.tallies = map[[2]string]*usage.Tally{}
+	h.tallies, h.shown = map[[2]string]*usage.Tally{}, map[[2]string]string{}
 	for i, a := range accounts {
 		if len(a.Slots) > 0 {
 			h.tallies[[2]string{a.Machine, a.Session}] = &accounts[i].Tally
+			h.shown[[2]string{a.Machine, usage.ShadowID(a.Session)}] = a.Session
 		}
 	}
 	if h.cache, err = listedCacheDays.All(r); err != nil {
@@ -121,22 +123,61 @@ func (g *Group) importLines(tx *ledger.Tx, machine string, lines []Line, held *h
 				listedCacheDays.Put(tx, key, day)
 			}
 		}
-		if line.Tally == nil {
-			continue
+		if line.Tally != nil {
+			g.importSession(tx, machine, line, held)
 		}
-		id := line.Tally.Session
-		forgotten := held.omissions[ledger.Alias(id)].Forgotten || slices.Contains(g.Claims[machine].Forgotten, ledger.Alias(id))
-		local := held.tallies[[2]string{"", id}]
-		if forgotten || isBehind(line.Tally, held.tallies[[2]string{machine, id}]) ||
-			machine == g.Name && local != nil && !addsTo(line.Tally, local) && !line.hasSupplied() {
-			continue
-		}
-		g.redact(&line)
-		held.tallies[[2]string{machine, id}] = line.Tally
-		revision := xxhash.Sum64(line.Tally.Pack()) + xxhash.Sum64(line.Story)
-		tx.PutListed(&usage.Account{Tally: *line.Tally, Revision: revision, Headline: line.Title, Machine: machine, Defers: line.Defers, Note: line.Note}, line.Story)
 	}
 	return nil
+}
+
+func (g *Group) importSession(tx *ledger.Tx, machine string, line Line, held *holdings) {
+	t := line.Tally
+	id, alias := t.Session, ledger.Alias(t.SessionID())
+	fingerprint := g.Rules.Fingerprint(t.Place())
+	if held.omissions[alias].Forgotten || slices.Contains(g.Claims[machine].Forgotten, alias) || !t.IsAnonymous() && t.Start() <= held.omissions[fingerprint].Until {
+		if line.Title != "" {
+			t.Withheld = t.Spans
+		}
+		t = new(t.Anonymous(fingerprint, t.Withheld))
+	}
+	if t.IsAnonymous() {
+		// This machine's own record may be the last that knows of the work, which returns if the pattern goes.
+		if shown := held.shown[[2]string{machine, t.Session}]; shown != "" && machine != g.Name {
+			held.drop(tx, machine, shown)
+			tx.SchedulePurge(nil)
+		}
+		tx.PutListed(&usage.Account{Tally: *t, Revision: xxhash.Sum64(t.Pack()), Machine: machine}, nil)
+		return
+	}
+	local := held.tallies[[2]string{"", id}]
+	addsNothing := machine == g.Name && local != nil && local.Whole.Parts == t.Whole.Parts && !addsTo(t, local) && !line.hasSupplied()
+	if addsNothing || isBehind(t, held.tallies[[2]string{machine, id}]) {
+		return
+	}
+	if before := held.tallies[[2]string{machine, id}]; before != nil {
+		for part := t.Extent().Parts; part < before.Extent().Parts; part++ {
+			held.drop(tx, machine, usage.PartID(t.SessionID(), part))
+		}
+	}
+	g.redact(&line)
+	held.tallies[[2]string{machine, id}], held.shown[[2]string{machine, usage.ShadowID(id)}] = line.Tally, id
+	revision := xxhash.Sum64(line.Tally.Pack()) + xxhash.Sum64(line.Story)
+	tx.PutListed(&usage.Account{Tally: *line.Tally, Revision: revision, Headline: line.Title, Machine: machine, Defers: line.Defers, Note: line.Note}, line.Story)
+}
+
+func (h *holdings) drop(tx *ledger.Tx, machine, id string) {
+	tx.DropListed(machine, id)
+	delete(h.tallies, [2]string{machine, id})
+	delete(h.shown, [2]string{machine, usage.ShadowID(id)})
+}
+
+// ReadRecordsAgain has every record taken in anew, as after something was forgotten.
+func ReadRecordsAgain(tx *ledger.Tx) error {
+	read, err := recordsRead.All(tx.Reader)
+	for key := range read {
+		recordsRead.Delete(tx, key)
+	}
+	return err
 }
 
 func cacheKey(day history.CacheDay) string { return day.Machine + " " + day.Day.String() }
@@ -149,8 +190,8 @@ func addsTo(recorded, local *usage.Tally) bool {
 // isBehind reports whether a tally is an earlier state of the one held, as after a sync rolled a
 // record back. A fork's tally rightly shrinks when the history that it copied finds its original.
 func isBehind(t, held *usage.Tally) bool {
-	return held != nil && (t.End() < held.End() ||
-		t.Parent == held.Parent && t.CopiedUntil == held.CopiedUntil && t.Tokens().Total() < held.Tokens().Total())
+	return held != nil && (t.Extent().End < held.Extent().End ||
+		t.Parent == held.Parent && t.CopiedUntil == held.CopiedUntil && t.Extent().Tokens < held.Extent().Tokens)
 }
 
 // settleOwners settles, once for each session that another machine claims too, who listed it first:
@@ -217,7 +258,7 @@ func (g *Group) WarnOfStrays(omissions map[string]ledger.Omission, log *trouble.
 			continue
 		}
 		lines, _ := g.read(file)
-		if slices.ContainsFunc(lines, func(l Line) bool { return l.Tally != nil && omissions[ledger.Alias(l.Tally.Session)].Forgotten }) {
+		if slices.ContainsFunc(lines, func(l Line) bool { return l.Tally != nil && omissions[ledger.Alias(l.Tally.SessionID())].Forgotten }) {
 			log.Warn("%s is a machine record outside %s and still holds what was forgotten; delete it, and any charts folder left with it", g.tree.Absolute(file), g.Path())
 		}
 	}

@@ -49,7 +49,7 @@ func (l Line) size() int {
 	const names, slot, span, escapedPair = 1000, 300, 32, 10
 	size := names + len(l.Story) + escapedPair*bytes.Count(l.Story, []byte("::"))
 	if l.Tally != nil {
-		size += slot*len(l.Tally.Slots) + span*len(l.Tally.Spans)
+		size += slot*len(l.Tally.Slots) + span*(len(l.Tally.Spans)+len(l.Tally.Withheld))
 	}
 	for _, day := range l.Cache {
 		size += slot * len(day.Models)

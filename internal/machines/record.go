@@ -49,6 +49,8 @@ type Claim struct {
 	Lead int `json:"lead"`
 	// Forgotten holds the aliases of the sessions that it was told to forget.
 	Forgotten []string `json:"forgotten,omitempty"`
+	// ForgottenProjects gives, by fingerprint, the instant up to which it was told to forget a project.
+	ForgottenProjects map[string]int64 `json:"forgotten_projects,omitempty"`
 	// Omitted holds an instant in each day with forgotten work, in any time zone, so that the stats
 	// cache does not bring that work back.
 	Omitted []int64 `json:"omitted,omitempty"`
@@ -214,5 +216,5 @@ func (l Line) isSound() bool {
 	}
 	return l.Tally == nil || l.Tally.Session != "" &&
 		!slices.ContainsFunc(l.Tally.Slots, func(s usage.Slot) bool { return isWild(s.Start) || s.Total() < 0 }) &&
-		!slices.ContainsFunc(l.Tally.Spans, func(s usage.Span) bool { return isWild(s[0]) || isWild(s[1]) || s[1] < s[0] || s[1]-s[0] > longest })
+		!slices.ContainsFunc(slices.Concat(l.Tally.Spans, l.Tally.Withheld), func(s usage.Span) bool { return isWild(s[0]) || isWild(s[1]) || s[1] < s[0] || s[1]-s[0] > longest })
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"vaultsync/internal/edited"
+	"vaultsync/internal/history"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/query"
 	"vaultsync/internal/text/phrase"
@@ -33,7 +34,15 @@ func (c *call) project(_ context.Context, in projectInput) error {
 	if err != nil {
 		return err
 	}
-	p := projects[0]
+	for _, p := range projects {
+		if err := c.describe(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *call) describe(p *history.Project) error {
 	days := p.Days()
 	var recent, decisions, open []string
 	for _, s := range query.LatestFirst(p.Sessions) {
@@ -51,12 +60,12 @@ func (c *call) project(_ context.Context, in projectInput) error {
 		if err != nil {
 			return err
 		}
-		line := fmt.Sprintf("%s (%s, session %s)", left.Title, s.Days[len(s.Days)-1], s.ID())
+		line := fmt.Sprintf("%s (%s, session %s)", left.Title, s.Days[len(s.Days)-1], s.SessionID())
 		if len(left.Done) > 0 {
 			line += ": " + phrase.Shorten(slices.MinFunc(left.Done, byImportance).Text, 200)
 		}
 		left.Open = slices.DeleteFunc(left.Open, func(item edited.Item) bool { return !item.Yours && item.Day <= days.Last-taskWindow })
-		recent, decisions, open = append(recent, line), append(decisions, itemLines(left.Decisions, s.ID())...), append(open, itemLines(left.Open, s.ID())...)
+		recent, decisions, open = append(recent, line), append(decisions, itemLines(left.Decisions, s.SessionID())...), append(open, itemLines(left.Open, s.SessionID())...)
 	}
 	remarks, err := c.Notes.Remarks(notes.Project + p.Key)
 	for i, remark := range remarks {

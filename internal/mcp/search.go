@@ -49,7 +49,7 @@ func (c *call) search(ctx context.Context, in searchInput) error {
 		c.line("Session %s, around %s", r.Session, c.instant(r.At))
 		c.line("Matching %s: %s", r.Kind, r.Snippet)
 		// The match may be in words that the user has since corrected.
-		left, err := c.asLeft(c.Query.ByID[r.Session])
+		left, err := c.asLeft(r.Part)
 		if err != nil {
 			return err
 		}

@@ -89,11 +89,14 @@ func (c *call) projects(name string) ([]*history.Project, error) {
 	if name == "" {
 		return []*history.Project{here}, nil
 	}
-	p, err := c.Query.FindProject(name)
-	if !c.Config.MCP.AllProjects && (err != nil || p != here) {
-		return nil, errOtherProject
+	found, err := c.Query.FindProjects(name)
+	switch {
+	case c.Config.MCP.AllProjects:
+		return found, err
+	case slices.Contains(found, here):
+		return []*history.Project{here}, nil
 	}
-	return []*history.Project{p}, err
+	return nil, errOtherProject
 }
 
 // sessions returns those of the projects, or all if there are none.

@@ -24,38 +24,46 @@ type sessionInput struct {
 }
 
 func (c *call) session(_ context.Context, in sessionInput) error {
-	s, err := c.findSession(in.Session)
+	parts, err := c.findSession(in.Session)
 	if err != nil {
 		return err
 	}
-	detail, err := c.Query.Detail(s)
-	if err != nil {
-		return err
+	var conversation []paragraph
+	for _, s := range parts {
+		detail, err := c.Query.Detail(s)
+		if err != nil {
+			return err
+		}
+		left, err := c.Notes.Session(s, detail.Story)
+		if err != nil {
+			return err
+		}
+		c.line("# %s · %s", s.Project.Name, left.Title)
+		c.line("Session %s, from %s to %s", s.SessionID(), c.instant(s.Start()), c.instant(s.End()))
+		if in.Around == "" && in.Page == 0 {
+			c.summary(detail, left)
+		} else {
+			conversation = append(conversation, c.conversation(s, detail.Digest, left)...)
+		}
 	}
-	left, err := c.Notes.Session(s, detail.Story)
-	if err != nil {
-		return err
+	if in.Around == "" && in.Page == 0 {
+		return nil
 	}
-	c.line("# %s · %s", s.Project.Name, left.Title)
-	c.line("Session %s, from %s to %s", s.ID(), c.instant(s.Start()), c.instant(s.End()))
-	if in.Around != "" || in.Page != 0 {
-		return c.page(c.conversation(s, detail.Digest, left), in)
-	}
-	c.summary(detail, left)
-	return nil
+	slices.SortStableFunc(conversation, func(a, b paragraph) int { return cmp.Compare(a.at, b.at) })
+	return c.page(conversation, in)
 }
 
-// findSession looks only where the call may, so that its error tells of no other project.
-func (c *call) findSession(prefix string) (*history.Session, error) {
+// findSession returns the parts of a session that the call may know of. Its error tells of no other project.
+func (c *call) findSession(prefix string) ([]*history.Session, error) {
 	projects, err := c.projects("")
 	if err != nil {
 		return nil, err
 	}
 	found := slices.DeleteFunc(c.sessions(projects), func(s *history.Session) bool { return !s.IsCalled(prefix) })
-	if len(found) != 1 {
+	if len(found) == 0 || slices.ContainsFunc(found, func(s *history.Session) bool { return s.SessionID() != found[0].SessionID() }) {
 		return nil, fmt.Errorf("%s to be read here with that id; give one as search gave it", phrase.Count(len(found), "session"))
 	}
-	return found[0], nil
+	return found, nil
 }
 
 func (c *call) summary(detail query.Detail, left edited.Session) {

@@ -29,9 +29,13 @@ func (c *call) usage(_ context.Context, in usageInput) error {
 	}
 	scope, name := c.Query.Over(days), "all projects"
 	if projects != nil {
-		scope, name = c.Query.Of(c.sessions(projects)...).Within(days), projects[0].Name
+		var names []string
+		for _, p := range projects {
+			names = append(names, p.Name)
+		}
+		scope, name = c.Query.Of(c.sessions(projects)...).Within(days), phrase.List(names)
 	}
-	r := report.Of(c.Query.History, scope, by)
+	r := report.Of(scope, by)
 	if !slices.Contains([]string{"project", "model", "machine", "agent"}, by) {
 		slices.Reverse(r.Rows) // The latest come first, like the dearest of the others.
 	}

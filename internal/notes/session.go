@@ -21,6 +21,7 @@ import (
 
 // A SessionView is a session's note.
 type SessionView struct {
+	PartID string // of the part of the session that it tells of
 	digest.Summary
 	ID, Title, Dir  string
 	Agent, Speaker  string // its name and its label; empty for Claude
@@ -160,6 +161,9 @@ func (s *sessionPage) result() string {
 func (s *sessionPage) properties() {
 	const layout = "2006-01-02T15:04:05"
 	s.front.Add("session_id", strconv.Quote(s.ID))
+	if s.PartID != s.ID && s.PartID != "" {
+		s.front.Add("claude_note", strconv.Quote(Session+s.PartID))
+	}
 	s.front.AddText("claude_title", s.Title)
 	s.front.AddText("claude_agent", s.Agent)
 	s.front.AddText("claude_project", s.Project.Text)

@@ -42,7 +42,7 @@ func clientTargets(s *Scope) (targets []publish.Target, _ error) {
 					work := all.Within(day.Month())
 					targets = append(targets, publish.Target{ID: id, Path: s.path(layout.Client, layout.Values{Date: work.Days.First.Time(), Client: name}),
 						Activity: activity(s, work), Renew: s.Renew, Source: func() publish.Source {
-							return clientSource{work, s.Query.Over(work.Days), s.editStamps(work), name, s}
+							return clientSource{work, s.Query.Over(work.Days), s.Query.HiddenIn(work.Days), s.editStamps(work), name, s}
 						}})
 				}
 				months[id] = true
@@ -55,7 +55,8 @@ func clientTargets(s *Scope) (targets []publish.Target, _ error) {
 }
 
 type clientSource struct {
-	Work, Beside history.Scope // Work beside it takes a share of the time.
+	Work, Beside history.Scope      // Work beside it takes a share of the time.
+	Hidden       []*history.Session // So does this.
 	Edits        []ledger.Stamp
 	name         string
 	scope        *Scope

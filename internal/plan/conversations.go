@@ -17,19 +17,19 @@ import (
 )
 
 var conversations = &Kind{Prefix: notes.Transcript, Layout: layout.Conversation, Late: true, Targets: conversationTargets, Fate: func(s *Scope, id string) fate {
-	if session := notes.SessionOf(id); s.placed[notes.ConversationID(session, 1)] && s.Query.Shortened[session] > 0 && s.Index.Has(id) {
+	if session := notes.SessionOf(id); s.placed[notes.ConversationID(session, 1)] && s.Index.Has(id) && len(s.Query.ByID[session].Local.Gaps) > 0 {
 		return obsolete // The conversation has fewer parts now.
 	}
 	return sessionFate(s, id)
 }}
 
 func conversationTargets(s *Scope) ([]publish.Target, error) {
-	if !s.Config.Transcripts && !s.Purge.IsOwed() && len(s.Query.Shortened) == 0 {
+	if !s.Config.Transcripts && !s.Purge.IsPending() {
 		return nil, nil
 	}
 	sessions := slices.DeleteFunc(slices.Clone(s.batch), func(session *history.Session) bool {
 		first := notes.ConversationID(session.ID(), 1)
-		mayTell := (s.Purge.Covers(first) || s.Query.Shortened[session.ID()] > 0) && s.Index.Has(first) && s.Query.OwnsNote(session) && s.Index.Notes[notes.Session+session.ID()] != nil
+		mayTell := s.Purge.Covers(first) && s.Index.Has(first) && s.Query.OwnsNote(session) && s.Index.Notes[notes.Session+session.ID()] != nil
 		return !mayTell && (!s.Config.Transcripts || !s.placed[notes.Session+session.ID()])
 	})
 	targets, err := parallel.Map(sessions, func(session *history.Session) ([]publish.Target, error) { return conversationParts(s, session) })

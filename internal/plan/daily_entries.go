@@ -11,10 +11,10 @@ import (
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/notes"
+	"vaultsync/internal/project"
 )
 
 type entry struct {
@@ -134,7 +134,7 @@ func isIn(session *history.Session, dir, home string) bool {
 	if _, below := project.Within(withoutHome(session.Top), dir); below && session.Top != "~" {
 		return true
 	}
-	return dir != "" && (dir == withoutHome(session.Dir) || dir == withoutHome(session.Top))
+	return dir != "" && (dir == withoutHome(session.Dir) || dir == withoutHome(session.Began) || dir == withoutHome(session.Top))
 }
 
 func withoutHome(dir string) string {

@@ -67,7 +67,7 @@ func (s *Scope) ReportOn(id string) error {
 		if at < 0 {
 			continue
 		}
-		latest := &Latest{Entry: entries[at].Entry, SessionID: session.ID(), Day: day, Path: s.Index.Paths[notes.DayID(day)]}
+		latest := &Latest{Entry: entries[at].Entry, SessionID: session.SessionID(), Day: day, Path: s.Index.Paths[notes.DayID(day)]}
 		typed, _, err := corrections.Get(s.Ledger.Reader, day.String())
 		if c := typed[latest.BlockID]; entries[at].given != nil && strings.Contains(c.Lines, notes.EstimateLabel) && c.Hours != latest.Hours {
 			latest.Hours = c.Hours

@@ -10,7 +10,6 @@ import (
 
 	"vaultsync/internal/config"
 	"vaultsync/internal/edited"
-	"vaultsync/internal/forget"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
@@ -105,7 +104,7 @@ type Scope struct {
 	Query     *query.Query
 	Machines  *machines.Group
 	Index     *publish.Index
-	Purge     forget.Purge
+	Purge     ledger.Purge
 	Trouble   *trouble.Log
 	Today     calendar.Day
 	Templates notes.Templates
@@ -185,6 +184,9 @@ func (s *Scope) Publish(write func([]publish.Target) error, progress func(done, 
 		if err := writeStage(sessionStage); err != nil {
 			return err
 		}
+	}
+	if slices.ContainsFunc(s.Query.Sessions, func(session *history.Session) bool { return len(session.Gaps) > 0 }) {
+		retirements = s.retirements() // Its story may show that none of a session's turns is left.
 	}
 	for _, stage := range laterStages {
 		if err := writeStage(stage); err != nil {

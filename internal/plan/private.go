@@ -15,25 +15,20 @@ import (
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/phrase"
+	"vaultsync/internal/text/shell"
 )
 
-// namedWith holds, by vault and session, how many turns were withheld when its notes were last named.
-const namedWith ledger.Facts[int] = "named-with"
-
 // renameRevealing names a session's notes after its current title, where the name that we gave them
-// may hold a secret or tell of a turn that is now withheld. Our links follow as notes are drawn.
+// may hold a secret or tell of a turn that is no longer told there. Our links follow as notes are drawn.
 func renameRevealing(s *Scope) error {
-	named, err := namedWith.All(s.Ledger.Reader)
-	if err != nil || s.Ledger.DryRun {
-		return err
+	if s.Ledger.DryRun {
+		return nil
 	}
-	key := func(session string) string { return s.Index.ID.String() + " " + session }
 	var ids []string
 	for id, n := range s.Index.Notes {
 		session := s.Query.ByID[notes.SessionOf(id)]
-		lostTurns := session != nil && n.Ours && s.Query.Shortened[session.ID()] > named[key(session.ID())]
 		isUnrecorded := !n.Ours && session != nil && session.Owner == s.Machines.Name
-		if s.Purge.MustRename(id) || lostTurns || isUnrecorded && s.Config.Redactor.Text(n.Path) != n.Path {
+		if s.Purge.MustRename(id) && sessionFate(s, id) == current || isUnrecorded && s.Config.Redactor.Text(n.Path) != n.Path {
 			ids = append(ids, id)
 		}
 	}
@@ -42,12 +37,10 @@ func renameRevealing(s *Scope) error {
 			return err
 		}
 	}
-	for session, turns := range s.Query.Shortened {
-		if turns != named[key(session)] && err == nil {
-			err = s.Ledger.Write(func(tx *ledger.Tx) { namedWith.PutAbout(tx, session, key(session), turns) })
-		}
+	if len(s.Purge.Renames) == 0 {
+		return nil
 	}
-	return err
+	return s.Ledger.Write(func(tx *ledger.Tx) { tx.EditPurge(s.Index.ID, func(p *ledger.Purge) { p.Renames = nil }) })
 }
 
 func renameAfterTitle(s *Scope, n *ledger.Note) error {
@@ -65,7 +58,7 @@ func renameAfterTitle(s *Scope, n *ledger.Note) error {
 		s.Trouble.Warn("a note is now %s, since its name may have given too much away; links of your own to it need mending", s.Index.Absolute(to))
 	}
 	return s.Ledger.Write(func(tx *ledger.Tx) {
-		s.Index.Bury(tx, n.ID, n.Path)
+		s.Index.PutTombstone(tx, n.ID, n.Path)
 		n.Path = to
 		tx.PutNote(s.Index.ID, n)
 	})
@@ -101,28 +94,26 @@ var numbered = regexp.MustCompile(`( part \d+)?( \(\d+\))?\.md$`)
 // isExcludedItem reports whether a work item is of a project that stays out.
 func isExcludedItem(s *Scope, id string) bool {
 	isIn := func(p *history.Project) bool { return strings.HasPrefix(id, notes.WorkItem+p.Key+"/") }
-	return slices.ContainsFunc(s.Query.Excluded, func(session *history.Session) bool { return isIn(session.Project) }) &&
+	return slices.ContainsFunc(s.Query.Hidden, func(session *history.Session) bool { return session.Project != nil && isIn(session.Project) }) &&
 		!slices.ContainsFunc(s.Query.Projects, isIn)
 }
 
-// warnOfExcluded names the notes that were written before their subject was excluded.
+// warnOfExcluded names the notes of excluded work that stay: you wrote in them, or nothing could write them again.
 func warnOfExcluded(s *Scope) {
-	if len(s.Query.Excluded)+len(s.Query.Shortened) == 0 {
-		return
-	}
 	commands := map[string]string{} // the arguments of forget, by session, and by the start of a note's id
-	for _, session := range s.Query.Excluded {
+	for _, session := range s.Query.Hidden {
 		p := session.Project
-		commands[session.ID()] = "--session " + session.ID()
+		if p == nil {
+			continue
+		}
+		commands[session.ID()] = "--session " + session.SessionID()
 		if !slices.ContainsFunc(p.Sessions, func(other *history.Session) bool { return s.Query.ByID[other.ID()] != nil }) {
 			whole := "--project " + quoted(p.Name)
 			commands[session.ID()], commands[notes.Project+p.Key], commands[notes.WorkItem+p.Key] = whole, whole, whole
 		}
 	}
-	for id := range s.Query.Shortened {
-		if session := s.Query.ByID[id]; session != nil && session.Headline == "" { // Nothing is left to draw its note from.
-			commands[id] = "--session " + id
-		}
+	if len(commands) == 0 {
+		return
 	}
 	files := map[string][]string{}
 	for id := range s.Index.OnDisk {
@@ -143,8 +134,8 @@ func warnOfExcluded(s *Scope) {
 }
 
 func quoted(name string) string {
-	if strings.ContainsAny(name, " ()&;'*?[]#|<>") {
-		return `"` + name + `"`
+	if strings.ContainsAny(name, " ()&;'*?[]#|<>$`\"!\\") {
+		return shell.Quote(name)
 	}
 	return name
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -16,11 +17,15 @@ import (
 // findProjectNotes sets, for each project that has a note of yours, its path, or "" if it is missing.
 func findProjectNotes(s *Scope) {
 	s.projectNotes = map[*history.Project]string{}
-	for name, file := range s.Config.ProjectNotes {
-		for _, p := range s.Query.Projects {
-			if !strings.EqualFold(p.Name, name) {
-				continue
-			}
+	// A project's own name wins, and then the longest pattern.
+	patterns := slices.SortedFunc(maps.Keys(s.Config.ProjectNotes), func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), strings.Compare(a, b)) })
+	for _, p := range s.Query.Projects {
+		at := slices.IndexFunc(patterns, func(pattern string) bool { return strings.EqualFold(pattern, p.Name) })
+		if at < 0 {
+			at = slices.IndexFunc(patterns, func(pattern string) bool { return s.Query.Resolver.Matches(pattern, p.Project) })
+		}
+		if at >= 0 {
+			file := s.Config.ProjectNotes[patterns[at]]
 			s.projectNotes[p] = findProjectNote(s, file)
 			if s.projectNotes[p] == "" {
 				s.Trouble.Warn("project_notes gives %s the note %s, and you have no such note; create it, or correct the config", p.Name, file)

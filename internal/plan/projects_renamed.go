@@ -11,6 +11,7 @@ import (
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
+	"vaultsync/internal/project"
 	"vaultsync/internal/text/inert"
 	"vaultsync/vault"
 )
@@ -34,7 +35,7 @@ func followProjects(s *Scope) error {
 			return nil
 		}
 		at := slices.IndexFunc(s.Query.Sessions, func(session *history.Session) bool {
-			return session.ID() == first[key] || first[key] == "" && history.KeyOf(session.Root) == key
+			return session.ID() == first[key] || first[key] == "" && project.KeyOf(session.Root) == key
 		})
 		if at < 0 {
 			return nil

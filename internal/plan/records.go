@@ -11,6 +11,7 @@ import (
 
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
 	"vaultsync/internal/notes"
@@ -82,6 +83,7 @@ func (r recordSource) Render(e *publish.Edit) error {
 type recordMonth struct {
 	Sessions []*history.Session
 	Cache    []history.CacheDay
+	Hidden   []usage.Tally // anonymous
 	Links    notes.Links
 }
 
@@ -97,17 +99,32 @@ func recordTargets(s *Scope) (targets []publish.Target, err error) {
 	if !writesRecords(s) {
 		return nil, nil
 	}
-	months := map[string]recordMonth{}
+	months := map[string]*recordMonth{}
+	month := func(day calendar.Day) *recordMonth {
+		months[day.MonthName()] = cmp.Or(months[day.MonthName()], new(recordMonth))
+		return months[day.MonthName()]
+	}
 	for _, session := range s.Query.Sessions {
 		if session.Mine != nil {
-			name := calendar.At(session.Mine.Start(), time.UTC).MonthName()
-			months[name] = recordMonth{Sessions: append(months[name].Sessions, session)}
+			m := month(calendar.At(session.Mine.Start(), time.UTC))
+			m.Sessions = append(m.Sessions, session)
 		}
 	}
 	for _, day := range s.Query.Over(calendar.Always).Cache {
-		if name := day.Day.MonthName(); day.Machine == s.Machines.Name {
-			months[name] = recordMonth{Sessions: months[name].Sessions, Cache: append(months[name].Cache, day)}
+		if day.Machine == s.Machines.Name {
+			month(day.Day).Cache = append(month(day.Day).Cache, day)
 		}
+	}
+	for _, session := range s.Query.Hidden {
+		if session.Mine == nil || len(session.Spans) == 0 {
+			continue
+		}
+		attended, err := s.Query.Attended(session)
+		if err != nil {
+			return nil, err
+		}
+		m := month(calendar.At(session.Start(), time.UTC))
+		m.Hidden = append(m.Hidden, session.Anonymous(s.Query.Resolver.Fingerprint(session.Place()), attended))
 	}
 	for _, name := range slices.Sorted(maps.Keys(months)) {
 		parts, err := months[name].targets(s, name)
@@ -136,12 +153,13 @@ func recordTargets(s *Scope) (targets []publish.Target, err error) {
 // targets returns a target for each part of the month. Its stories are read only if it changed, and
 // are not kept, since all months together would take much memory.
 func (m recordMonth) targets(s *Scope, name string) (targets []publish.Target, err error) {
+	slices.SortFunc(m.Hidden, func(a, b usage.Tally) int { return strings.Compare(a.Session, b.Session) })
 	m.Links = s.links(sessionIDs(m.Sessions)...)
 	hash := publish.Hash(m)
 	d, _, err := divisions.Get(s.Ledger.Reader, name)
 	if err == nil && d.Hash != hash {
 		var lines []machines.Line
-		lines, err = m.lines(s, 0, len(m.Sessions)+len(m.Cache))
+		lines, err = m.lines(s, 0, len(m.Sessions)+len(m.Cache)+len(m.Hidden))
 		d = division{hash, machines.Split(lines)}
 	}
 	next := 0
@@ -156,9 +174,13 @@ func (m recordMonth) targets(s *Scope, name string) (targets []publish.Target, e
 	return targets, err
 }
 
-// lines returns some of the month's lines, of which there is one for each session and then each cached day.
+// lines returns some of the month's lines, of which there is one for each session, cached day and hidden session.
 func (m recordMonth) lines(s *Scope, from, to int) (lines []machines.Line, err error) {
 	for i := from; i < to; i++ {
+		if hidden := i - len(m.Sessions) - len(m.Cache); hidden >= 0 {
+			lines = append(lines, machines.Line{Tally: &m.Hidden[hidden]})
+			continue
+		}
 		if i >= len(m.Sessions) {
 			lines = append(lines, machines.Line{Cache: m.Cache[i-len(m.Sessions)].Rows})
 			continue

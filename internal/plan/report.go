@@ -59,7 +59,9 @@ type Leader struct {
 
 func (s *Scope) completeReport() error {
 	r, paths := &s.Report, s.Index.Paths
-	r.Note = paths[notes.Session+s.Session]
+	for _, part := range s.Query.Parts(s.Session) {
+		r.Note = cmp.Or(r.Note, paths[notes.Session+part.ID()])
+	}
 	r.Today = Today{s.Today, paths[notes.DayID(s.Today)], s.Query.Over(s.Today.Alone()).Total(), s.logs.memos[s.Today].Savings}
 	r.Proposals = map[string]string{}
 	for id := range s.placed {
@@ -90,7 +92,7 @@ func (s *Scope) completeReport() error {
 			continue
 		}
 		e := slices.MaxFunc(entries, func(a, b entry) int { return cmp.Compare(a.session.End(), b.session.End()) })
-		r.Latest = &Latest{Entry: e.Entry, SessionID: e.session.ID(), Day: day, Path: paths[notes.DayID(day)]}
+		r.Latest = &Latest{Entry: e.Entry, SessionID: e.session.SessionID(), Day: day, Path: paths[notes.DayID(day)]}
 		for _, point := range digest.Best(e.Outcomes, 1) {
 			r.Latest.Accomplishment = point.Text
 		}

@@ -109,7 +109,7 @@ func (s *Scope) Remnants() (all []forget.Remnant) {
 			tells = true
 		}
 		if fates[id] == forgotten {
-			all = append(all, forget.Remnant{ID: id, NameTells: tells})
+			all = append(all, forget.Remnant{ID: id, NameIsSensitive: tells})
 		}
 	}
 	return all

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"vaultsync/internal/history"
+	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
@@ -17,9 +18,21 @@ import (
 
 var sessionNotes = &Kind{Prefix: notes.Session, Layout: layout.Session, Late: true, Targets: sessionTargets, Fate: sessionFate}
 
+// sessionFate takes an excluded session's note away only if the ledger can write it again.
 func sessionFate(s *Scope, id string) fate {
-	if session := notes.SessionOf(id); s.Query.ByID[session] == nil && s.Query.Omissions[ledger.Alias(session)].Forgotten {
+	part := notes.SessionOf(id)
+	if shown := s.Query.ByID[part]; shown != nil {
+		if shown.Local != nil && len(shown.Local.Gaps) > 0 && shown.Local.Headline == "" && !query.IsStale(shown) {
+			return obsolete // None of its turns is left.
+		}
+		return current
+	}
+	session, _ := usage.SplitID(part)
+	switch {
+	case s.Query.Omissions[ledger.Alias(session)].Forgotten, s.Purge.Touched(id):
 		return forgotten
+	case s.Query.IsCountedHere(session):
+		return obsolete
 	}
 	return current
 }
@@ -27,7 +40,7 @@ func sessionFate(s *Scope, id string) fate {
 func sessionTargets(s *Scope) (targets []publish.Target, _ error) {
 	for _, session := range s.batch {
 		id := notes.Session + session.ID()
-		selected := s.Session == session.ID() || s.Session == "" && s.writes(s.Config.Notes.Sessions, id) && slices.ContainsFunc(session.Days, s.Days.Holds)
+		selected := s.Session == session.SessionID() || s.Session == "" && s.writes(s.Config.Notes.Sessions, id) && slices.ContainsFunc(session.Days, s.Days.Holds)
 		if !selected || !s.Query.OwnsNote(session) {
 			continue
 		}

@@ -17,7 +17,7 @@ func TakeTitles(l *ledger.Ledger, q *query.Query, x *publish.Index, redactor *re
 	for _, s := range q.Sessions {
 		id := notes.Session + s.ID()
 		n := x.Notes[id]
-		if !x.Has(id) || n == nil || !n.Ours || n.Stamp == x.OnDisk[id] && len(n.Memo) > 0 || !q.OwnsNote(s) || q.Shortened[s.ID()] > 0 {
+		if !x.Has(id) || n == nil || !n.Ours || n.Stamp == x.OnDisk[id] && len(n.Memo) > 0 || !q.OwnsNote(s) || s.Local.WithheldTurns > 0 {
 			continue
 		}
 		record, err := x.Record(n)

@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"vaultsync/internal/history"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
+	"vaultsync/internal/project"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/workitem"
@@ -29,9 +29,6 @@ var workItems = &Kind{Prefix: notes.WorkItem, Layout: layout.WorkItem, Targets: 
 	return current
 }}
 
-// forgottenItems holds the work items of forgotten projects, by the alias of their note's id.
-const forgottenItems ledger.Facts[bool] = "forgotten-work-item"
-
 func belongsTo(item machines.Item, p *history.Project) bool {
 	return strings.HasPrefix(item.ID, notes.WorkItem+p.Key+"/")
 }
@@ -42,14 +39,14 @@ func forgetItems(tx *ledger.Tx, p *history.Project, claims map[string]machines.C
 		known, _ := tx.Notes(v)
 		for id := range known { // No claim lists the items of an excluded project.
 			if belongsTo(machines.Item{ID: id}, p) {
-				forgottenItems.Put(tx, ledger.Alias(id), true)
+				ledger.ForgottenMarks.Put(tx, ledger.Alias(id), true)
 			}
 		}
 	}
 	for _, claim := range claims {
 		for _, item := range claim.Items {
 			if belongsTo(item, p) {
-				forgottenItems.Put(tx, ledger.Alias(item.ID), true)
+				ledger.ForgottenMarks.Put(tx, ledger.Alias(item.ID), true)
 			}
 		}
 	}
@@ -58,7 +55,7 @@ func forgetItems(tx *ledger.Tx, p *history.Project, claims map[string]machines.C
 // loadItems starts from the items that this machine has claimed, since a note outlives its workspace.
 func loadItems(s *Scope) (err error) {
 	s.items = map[string]machines.Item{}
-	s.forgottenItems, err = forgottenItems.All(s.Ledger.Reader)
+	s.forgottenItems, err = ledger.ForgottenMarks.All(s.Ledger.Reader)
 	for _, item := range s.Machines.Claims[s.Machines.Name].Items {
 		if s.Index.Has(item.ID) && !s.forgottenItems[ledger.Alias(item.ID)] && !isExcludedItem(s, item.ID) && !s.Purge.Touched(item.ID) {
 			item.Key, item.Title = s.Config.Redactor.Text(item.Key), s.Config.Redactor.Text(item.Title)
@@ -102,7 +99,7 @@ func checkouts(s *Scope) []checkout {
 			return
 		}
 		seen[root] = true
-		if dir := filepath.FromSlash(project.Expand(root, home)); filepath.IsAbs(dir) && !s.Config.Filter().Hides(root) {
+		if dir := filepath.FromSlash(project.Expand(root, home)); filepath.IsAbs(dir) && !s.Query.Resolver.Hides(s.Query.Resolver.Locate(dir, project.Recorded{}), 0) {
 			byDir[dir] = cmp.Or(byDir[dir], checkout{dir, key, name})
 		}
 	}
@@ -124,7 +121,7 @@ func checkouts(s *Scope) []checkout {
 		}
 		for _, dir := range dirs {
 			root := project.Abbreviate(project.Clean(dir), home)
-			add(root, history.KeyOf(root), filepath.Base(dir))
+			add(root, project.KeyOf(root), filepath.Base(dir))
 		}
 	}
 	return sortedValues(byDir)

@@ -34,8 +34,8 @@ func (s *Site) Tombstones(r *ledger.Reader) (map[string]Tombstone, error) {
 	return own, err
 }
 
-// Bury leaves a tombstone at a note's path.
-func (x *Index) Bury(tx *ledger.Tx, id, file string) {
+// PutTombstone leaves a tombstone at a note's path.
+func (x *Index) PutTombstone(tx *ledger.Tx, id, file string) {
 	record, _ := tx.MergeRecord(x.ID, id) // The transaction keeps the error.
 	tombstones.Put(tx, x.tombstoneKey(file), Tombstone{ledger.Alias(id), record, !strings.HasPrefix(file, x.Folder+"/")})
 }
@@ -74,7 +74,7 @@ func nilIfBlank(note []byte) []byte {
 // leaveNoCopy follows a write. Undo is not to bring back a secret, or what was forgotten.
 func (w *Writer) leaveNoCopy(tx *ledger.Tx, e *Edit) {
 	if e.Text == nil && w.Buries {
-		w.Index.Bury(tx, e.ID, e.Path)
+		w.Index.PutTombstone(tx, e.ID, e.Path)
 	}
 	mayHold := e.Old != nil && e.Changes() && (e.ChangedByOthers || !e.target.Fixed)
 	if mayHold && w.IsPrivate != nil && w.IsPrivate(e) {

@@ -6,9 +6,9 @@ import (
 
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 )
 
 // lastCommits is kept by the alias of a checkout's folder, and outlives that, as a worktree's must.
@@ -28,7 +28,7 @@ func (q *Query) loadAftermath() error {
 		if s.Local == nil {
 			continue
 		}
-		s.Gone = gone(s.ID())
+		s.Gone = gone(s.SessionID())
 		if before := latest[s.Local.Top]; before != nil {
 			before.Continued = max(s.Start()-before.End(), before.End()-s.Start()) < handover
 			s.Commits = before.Commits

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -36,11 +37,11 @@ func (q *Query) ChooseProjects(c Choice) (projects []*history.Project, _ error) 
 		projects = []*history.Project{}
 	}
 	for _, name := range c.Projects {
-		p, err := q.FindProject(name)
+		found, err := q.FindProjects(name)
 		if err != nil {
 			return nil, err
 		}
-		projects = append(projects, p)
+		projects = append(projects, found...)
 	}
 	clients := slices.Sorted(maps.Keys(q.config.Clients))
 	for _, name := range c.Clients {
@@ -63,28 +64,40 @@ func (q *Query) ChooseProjects(c Choice) (projects []*history.Project, _ error) 
 	return projects, nil
 }
 
-// ClientOf returns a project's client, or "".
+// ClientOf returns a project's client, or "". Nobody is billed by a guess, so a tie is a config.Error.
 func (q *Query) ClientOf(p *history.Project) (string, error) {
-	return q.config.ClientOf(p.Name, p.Sessions[len(p.Sessions)-1].Root)
+	clients := q.Resolver.ClientsOf(p.Project)
+	if len(clients) > 1 {
+		return "", config.Errorf("%s: the project %s fits the clients %s; name it in full under one of them", q.config.Path, p.Name, strings.Join(clients, " and "))
+	}
+	return cmp.Or(clients...), nil
 }
 
-// FindProject returns the project that has a name, in any case, or that a folder belongs to.
-func (q *Query) FindProject(name string) (*history.Project, error) {
-	if p := q.Project(name); p != nil {
-		return p, nil
+// Matching returns the projects that a pattern of the config means.
+func (q *Query) Matching(pattern string) []*history.Project {
+	return slices.DeleteFunc(slices.Clone(q.Projects), func(p *history.Project) bool { return !q.Resolver.Matches(pattern, p.Project) })
+}
+
+// FindProjects returns those that a typed pattern means, at least one. A path may also start at the working
+// directory, and lie inside a project.
+func (q *Query) FindProjects(name string) ([]*history.Project, error) {
+	// A mistyped name is not to pass for a folder of the project that you are in.
+	if isPath := strings.ContainsAny(name, `/\`) || name == "." || name == ".." || name == "~"; isPath {
+		dir := q.config.System.Absolute(name, q.config.System.WorkDir)
+		found := q.Matching(dir)
+		if p := q.ProjectAt(dir); p != nil && len(found) == 0 {
+			found = append(found, p)
+		}
+		if len(found) > 0 {
+			return found, nil
+		}
+	}
+	if found := q.Matching(name); len(found) > 0 {
+		return found, nil
 	}
 	var names []string
 	for _, p := range q.Projects {
-		if strings.EqualFold(p.Name, name) {
-			return p, nil
-		}
 		names = append(names, p.Name)
-	}
-	// A mistyped name is not to pass for a folder of the project that you are in.
-	if isPath := strings.ContainsAny(name, `/\`) || name == "." || name == ".." || name == "~"; isPath {
-		if p := q.ProjectAt(q.config.System.Absolute(name, q.config.System.WorkDir)); p != nil {
-			return p, nil
-		}
 	}
 	if similar := near(name, names); len(similar) > 0 {
 		return nil, config.Errorf("no project is called %q; try %s", name, either(similar))

@@ -8,8 +8,8 @@ import (
 	"vaultsync/internal/agent"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 	"vaultsync/internal/system/parallel"
 )
 
@@ -58,26 +58,30 @@ func (q *Query) Detail(s *history.Session) (detail Detail, err error) {
 	return detail, nil
 }
 
-// commands returns the one that resumes a session or, once its transcript is gone, the one that
-// prints its summary.
+// commands returns the one that resumes a session. Once its transcript is gone, or where that would name
+// another project's folder, it returns the one that prints its summary.
 func commands(s *history.Session, a agent.Agent) (resume, handOff string) {
-	if s.Gone {
-		return "", "vaultsync summarize " + s.ID() + " --stdout"
+	if s.Gone || s.BeganElsewhere {
+		return "", "vaultsync summarize " + s.SessionID() + " --stdout"
 	}
-	return changeDir(s.Dir) + a.Info().Resume + " " + s.ID(), ""
+	return changeDir(cmp.Or(s.Began, s.Dir)) + a.Info().Resume + " " + s.SessionID(), ""
 }
 
 // ProjectAt returns the project that an absolute directory belongs to, or nil if it has no sessions.
 func (q *Query) ProjectAt(dir string) *history.Project {
-	home := q.config.System.Home
-	root := project.Abbreviate(project.Locate(dir, home).Root, home)
-	if name := project.Mapped(q.config.Projects, home, project.Abbreviate(project.Clean(dir), home), root); name != "" {
+	r := q.Resolver
+	place := r.Locate(dir, project.Recorded{})
+	if r.Hides(place, 0) {
+		return nil
+	}
+	if name := r.NameOf(r.Of(place)); name != "" {
 		return q.Project(name)
 	}
 	var elsewhere *history.Project
+	place = place.Abbreviated(r.Home)
 	for _, s := range slices.Backward(q.Sessions) {
 		switch {
-		case project.Fold(s.Root) != project.Fold(root):
+		case !place.SharesRepository(s.Place()) || r.SinglesOut(s.Place()) && r.NameOf(r.Of(s.Place())) != "":
 		case s.Mine != nil:
 			return s.Project
 		default:

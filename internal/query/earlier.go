@@ -45,7 +45,7 @@ func (q *Query) SummaryAt(s *history.Session, at time.Time, zone *time.Location,
 // addRecorded takes the start of a story from this machine's record, which knows of work whose
 // transcripts are gone.
 func (q *Query) addRecorded(story *digest.Story, s *history.Session) error {
-	if s.Recorded == nil || q.Shortened[s.ID()] > 0 { // The record may tell of turns that are now withheld.
+	if s.Recorded == nil || len(s.Local.Gaps) > 0 { // The record may tell of turns that are no longer told here.
 		return nil
 	}
 	recorded, err := q.Story(&history.Session{Account: s.Recorded})

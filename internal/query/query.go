@@ -14,11 +14,12 @@ import (
 	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/history/turns"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
+	"vaultsync/internal/project"
 	"vaultsync/internal/system/parallel"
 )
 
@@ -28,30 +29,46 @@ type Query struct {
 	*history.History
 	Machine   string // this one's name
 	Omissions map[string]ledger.Omission
-	// Excluded holds the sessions that were left out, to say where they still are. No output may show them.
-	Excluded  []*history.Session
-	Shortened map[string]int // as in ingest.Shortened
+	Resolver  *project.Resolver
+	Purges    int // how often text has been taken out of the ledger
 
 	config  *config.Config
 	ledger  *ledger.Reader
 	stories storyCache
+	counted map[string]bool               // as IsCountedHere gives it
 	recent  map[*history.Session]digested // those whose stories were built last
 }
 
 // Load lays out the history of a group of machines, without the projects that stay out.
 func Load(r *ledger.Reader, c *config.Config, group *machines.Group) (*Query, error) {
-	return load(r, c, group, c.Filter())
+	return load(r, c, group, false)
 }
 
-func load(r *ledger.Reader, c *config.Config, group *machines.Group, filter project.Filter) (q *Query, err error) {
+// LoadToForget is Load with the projects that stay out, which can still be forgotten.
+func LoadToForget(r *ledger.Reader, c *config.Config, group *machines.Group) (*Query, error) {
+	return load(r, c, group, true)
+}
+
+func load(r *ledger.Reader, c *config.Config, group *machines.Group, showsExcluded bool) (q *Query, err error) {
 	q = &Query{Machine: group.Name, config: c, ledger: r}
-	source := history.Source{Machine: group.Name, Projects: c.Projects, Home: c.System.Home, Zone: c.Zone, Prices: c.Table}
+	source := history.Source{Machine: group.Name, ShowsExcluded: showsExcluded, Zone: c.Zone, Prices: c.Table}
 	if source.Accounts, err = r.Accounts(); err != nil {
 		return nil, err
+	}
+	q.counted = make(map[string]bool, len(source.Accounts))
+	for i := range source.Accounts {
+		if a := &source.Accounts[i]; a.Machine == "" && len(a.Slots) > 0 {
+			q.counted[a.SessionID()] = true
+		}
 	}
 	if q.Omissions, err = ledger.Omissions.All(r); err != nil {
 		return nil, err
 	}
+	purge, err := r.Purge(ledger.NoVault)
+	if err != nil {
+		return nil, err
+	}
+	q.Purges = purge.Count
 	for _, omission := range q.Omissions {
 		source.Omitted = append(source.Omitted, omission.Quarters...)
 	}
@@ -66,19 +83,15 @@ func load(r *ledger.Reader, c *config.Config, group *machines.Group, filter proj
 	for _, rows := range byDate {
 		source.Cache = append(source.Cache, history.CacheDay{Machine: group.Name, Day: rows[0].Day, Rows: rows})
 	}
-	repositories, _, err := ingest.Repositories.Get(r, "")
-	if err != nil {
+	if source.Repositories, _, err = ledger.Repositories.Get(r, ""); err != nil {
 		return nil, err
 	}
-	if len(repositories) > 0 {
-		source.Repository = func(root string) project.Repository { return repositories[ledger.Alias(root)] }
-	}
+	q.Resolver = project.NewResolver(c.ProjectRules(), project.Memory{Repositories: source.Repositories})
+	source.Resolver = q.Resolver
 	if err := group.Complete(r, &source); err != nil {
 		return nil, err
 	}
-	if err := q.layOut(source, filter); err != nil {
-		return nil, err
-	}
+	q.History = history.New(source)
 	group.KeepProjectKeys(q.History)
 	return q, q.loadAftermath()
 }
@@ -86,7 +99,7 @@ func load(r *ledger.Reader, c *config.Config, group *machines.Group, filter proj
 // ErrNoSession says that no session has that id.
 var ErrNoSession = errors.New("no such session")
 
-// Find returns the session whose id starts so, or whose short id that is.
+// Find returns the first part that is shown of the session whose id starts so, or whose short id that is.
 func (q *Query) Find(prefix string) (*history.Session, error) {
 	const minPrefix = 8
 	if s := q.ByID[prefix]; s != nil && len(s.Days) > 0 {
@@ -97,15 +110,15 @@ func (q *Query) Find(prefix string) (*history.Session, error) {
 	}
 	var ids []string
 	for _, s := range q.Sessions {
-		if s.IsCalled(prefix) {
-			ids = append(ids, s.ID())
+		if s.IsCalled(prefix) && !slices.Contains(ids, s.SessionID()) {
+			ids = append(ids, s.SessionID())
 		}
 	}
 	switch len(ids) {
 	case 0:
 		return nil, fmt.Errorf("%w: %q; `vaultsync report session` lists them", ErrNoSession, prefix)
 	case 1:
-		return q.ByID[ids[0]], nil
+		return q.Parts(ids[0])[0], nil
 	}
 	return nil, config.Errorf("%q starts several sessions; give more of one:\n  %s", prefix, strings.Join(ids, "\n  "))
 }
@@ -122,9 +135,12 @@ func (q *Query) FindLocal(prefix string) (*history.Session, error) {
 	case s.Local == nil:
 		return nil, fmt.Errorf("session %s is known only from the record of %s; summarize it on a machine that has its transcript", s.ID(), s.Owner)
 	}
-	_, err = q.buildStories([]*history.Session{s, q.ByID[s.Parent]})
+	_, err = q.buildStories(append(q.Parts(s.SessionID()), q.ByID[s.Parent]))
 	return s, err
 }
+
+// IsCountedHere reports whether this ledger has a session's lines, hidden or not.
+func (q *Query) IsCountedHere(session string) bool { return q.counted[session] }
 
 // OwnsNote reports whether a session earns a note, and this machine writes it from all its events.
 func (q *Query) OwnsNote(s *history.Session) bool {
@@ -142,11 +158,11 @@ const hugeSession = 50_000
 
 // source returns what the digest of a session with local events is made from.
 func (q *Query) source(s *history.Session) (digest.Source, agent.Agent, error) {
-	log, err := q.ledger.Log(s.ID())
+	log, err := q.ledger.Log(s.SessionID())
 	if len(log.Events) > hugeSession {
 		parallel.Economize()
 	}
-	log.Events = q.visible(s, log.Events)
+	log.Events = turns.Told(log.Events, &s.Local.Tally)
 	a := registry.Named(log.Agent)
 	for i := range log.Events {
 		a.Annotate(&log.Events[i])
@@ -176,3 +192,15 @@ func (q *Query) Minutes(s *history.Session) (minutes int) {
 
 // Config returns the settings that the history was laid out with.
 func (q *Query) Config() *config.Config { return q.config }
+
+// Attended returns the time that you gave to a session, hidden or not, without what a timer or a program asked for.
+func (q *Query) Attended(s *history.Session) ([]usage.Span, error) {
+	if s.IsAnonymous() || s.Local != nil && s.Local.TellsNothing() {
+		return s.Withheld, nil
+	}
+	story, err := q.CurrentStory(s)
+	if err != nil {
+		return nil, err
+	}
+	return usage.Union(append(story.Attended(s.Spans), s.Withheld...)), nil
+}

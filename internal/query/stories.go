@@ -93,6 +93,10 @@ func (q *Query) buildStory(s *history.Session) (builtStory, error) {
 	if err := q.addRecorded(&story, s); err != nil {
 		return builtStory{}, err
 	}
+	for _, gap := range s.Local.Gaps { // The tally says which of those you attended to.
+		story.Unattended = append(story.Unattended, gap[0])
+	}
+	slices.Sort(story.Unattended)
 	d.AddSupplied(&story, supplied, title)
 	s.Local.Headline = ""
 	if _, earns := story.Part(s.Local.Spans, 0, digest.Forever); earns {

@@ -12,7 +12,6 @@ import (
 	"vaultsync/internal/checkpoint"
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest"
-	"vaultsync/internal/enrich"
 	"vaultsync/internal/enrich/model"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/usage"
@@ -37,7 +36,7 @@ const instantLayout = "2006-01-02 15:04"
 
 // Summary returns the view of a session with local events, linked to those notes that links has.
 func (q *Query) Summary(s *history.Session, part Part, links notes.Links) (*notes.SessionView, error) {
-	v := &notes.SessionView{ID: s.ID(), Agent: s.Agent, Speaker: registry.Label(s.Agent), Dir: s.Dir, Start: s.Start(), End: s.End(), ParentID: s.Parent,
+	v := &notes.SessionView{ID: s.SessionID(), PartID: s.ID(), Agent: s.Agent, Speaker: registry.Label(s.Agent), Dir: s.Dir, Start: s.Start(), End: s.End(), ParentID: s.Parent,
 		Project: links.To(notes.Project+s.Project.Key, s.Project.Name), Zone: q.Zone, Words: q.config.Summary.Words, Drop: q.config.Summary.Drop}
 	d, found := q.recent[s]
 	counted := s
@@ -69,10 +68,7 @@ func (q *Query) Summary(s *history.Session, part Part, links notes.Links) (*note
 		v.Parent.Text = cmp.Or(parent.Headline, s.Parent)
 	}
 	v.Conversation = links.Conversation(s.ID())
-	if q.Shortened[s.ID()] > 0 {
-		return v, nil // What was said of it as a whole may tell of the turns that are withheld.
-	}
-	prose, _, err := enrich.Written.Get(q.ledger, s.ID())
+	prose, err := q.prose(s)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +85,10 @@ func (q *Query) Summary(s *history.Session, part Part, links notes.Links) (*note
 	if v.OwnIsCurrent && v.Outcome.ByModel {
 		v.Prose.Outcome = ""
 	}
-	groups, err := checkpoint.Shown(q.ledger, s.ID())
+	if len(s.Local.Gaps) > 0 {
+		return v, nil // Its checkpoint is of the whole session.
+	}
+	groups, err := checkpoint.Shown(q.ledger, s.SessionID())
 	for _, group := range groups {
 		v.Checkpoint = append(v.Checkpoint, notes.Group(group))
 	}
@@ -125,14 +124,14 @@ func (q *Query) narrow(s *history.Session, part Part, v *notes.SessionView, sour
 	} else {
 		source.From, v.Covers = max(source.From, at), "since "+name
 	}
-	marks, err := q.ledger.Marks(s.ID())
+	marks, err := q.ledger.Marks(s.SessionID())
 	if err != nil {
 		return nil, err
 	}
 	for _, m := range marks {
 		m.Lines = slices.DeleteFunc(m.Lines, func(l usage.Mark) bool {
 			_, copied := slices.BinarySearch(source.Copies, l.Line)
-			return copied || l.At <= source.From || source.To != 0 && l.At > source.To
+			return copied || s.Whole.Parts > 0 && s.Local.InGap(l.At) || l.At <= source.From || source.To != 0 && l.At > source.To
 		})
 	}
 	narrowed, account := *s, *s.Local

@@ -28,16 +28,33 @@ func (q *Query) OwnSummaries(s *history.Session) (digest.Supplied, error) {
 	return own, err
 }
 
-// supplied returns all that was said of a session apart from its transcript.
-func (q *Query) supplied(s *history.Session) (digest.Supplied, error) {
-	if q.Shortened[s.ID()] > 0 {
-		return digest.Supplied{}, nil // It may tell of the turns that are withheld.
+// holds reports whether what was said of a session's work up to an instant can tell of nothing but this
+// part. OfPart says that it was said of this part alone.
+func holds(s *history.Session, through int64, ofPart bool) bool {
+	return s.Local.KnowsOnlyThis(through) || ofPart && s.Local.WithheldTurns == 0
+}
+
+// prose returns what a model wrote of a session, if that holds.
+func (q *Query) prose(s *history.Session) (enrich.Prose, error) {
+	prose, _, err := enrich.Written.Get(q.ledger, s.ID())
+	if !holds(s, prose.Of, prose.OfPart) {
+		return enrich.Prose{}, err
 	}
+	return prose, err
+}
+
+// supplied returns all that was said of a session apart from its transcript, as far as it holds.
+func (q *Query) supplied(s *history.Session) (digest.Supplied, error) {
 	all, err := q.OwnSummaries(s)
 	if err != nil {
 		return all, err
 	}
-	prose, _, err := enrich.Written.Get(q.ledger, s.ID())
+	all.Texts = slices.DeleteFunc(all.Texts, func(t digest.ModelText) bool { return !holds(s, t.Through, all.OfPart) })
+	all.Estimates = slices.DeleteFunc(all.Estimates, func(e digest.GivenEstimate) bool { return !holds(s, e.Through, all.OfPart) })
+	if s.Local.WithheldTurns > 0 {
+		all.Title = ""
+	}
+	prose, err := q.prose(s)
 	if err != nil {
 		return all, err
 	}
@@ -45,7 +62,8 @@ func (q *Query) supplied(s *history.Session) (digest.Supplied, error) {
 		all.Texts = append(all.Texts, prose.Text())
 		slices.SortStableFunc(all.Texts, func(a, b digest.ModelText) int { return cmp.Compare(a.Through, b.Through) })
 	}
-	all.Decisions, err = checkpoint.Decisions(q.ledger, s.ID(), q.Zone)
+	all.Decisions, err = checkpoint.Decisions(q.ledger, s.SessionID(), q.Zone)
+	all.Decisions = slices.DeleteFunc(all.Decisions, func(p digest.Point) bool { return !holds(s, p.At, !s.Local.InGap(p.At)) })
 	return all, err
 }
 

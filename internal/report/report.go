@@ -29,8 +29,8 @@ type Report struct {
 	Rows  []Row           `json:"rows"`
 	Total history.Figures `json:"total"`
 
-	by      string
-	history *history.History
+	by       string
+	sessions map[string]*history.Session // by id, the first part that is in the report
 }
 
 // A Row has a day, project and title only in the report by session.
@@ -48,11 +48,15 @@ type About struct {
 
 // Of sums some work by one of the Groupings. The stats cache knows no projects or sessions, and
 // is left out of those two.
-func Of(h *history.History, scope history.Scope, by string) Report {
+func Of(scope history.Scope, by string) Report {
 	key := map[string]func(history.Origin) string{"day": history.ByDay, "week": history.ByWeek, "month": history.ByMonth,
 		"project": history.ByProject, "session": history.BySession, "machine": history.ByMachine, "agent": history.ByAgent}[by]
 	if by == "project" || by == "session" {
 		scope.Cache = nil
+	}
+	sessions := map[string]*history.Session{}
+	for _, s := range slices.Backward(scope.Sessions) {
+		sessions[s.SessionID()] = s
 	}
 	var rows []history.Figures
 	if by == "model" {
@@ -62,15 +66,15 @@ func Of(h *history.History, scope history.Scope, by string) Report {
 	}
 	switch by {
 	case "session":
-		slices.SortStableFunc(rows, func(a, b history.Figures) int { return cmp.Compare(h.ByID[a.Key].Start(), h.ByID[b.Key].Start()) })
+		slices.SortStableFunc(rows, func(a, b history.Figures) int { return cmp.Compare(sessions[a.Key].Start(), sessions[b.Key].Start()) })
 	case "project", "model", "machine", "agent":
 		history.Dearest(rows)
 	}
-	r := Report{make([]Row, len(rows)), scope.Total(), by, h}
+	r := Report{make([]Row, len(rows)), scope.Total(), by, sessions}
 	for i, f := range rows {
 		r.Rows[i].Figures = f
 		if by == "session" {
-			s := h.ByID[f.Key]
+			s := sessions[f.Key]
 			r.Rows[i].About = &About{s.Days[slices.IndexFunc(s.Days, scope.Days.Holds)], s.Project.Name, cmp.Or(s.Headline, s.Title)}
 		}
 	}
@@ -159,7 +163,7 @@ func Table(headings []string, rows [][]string) string {
 
 // sessionName returns "" for what is no session's id.
 func (r Report) sessionName(id string) string {
-	s := r.history.ByID[id]
+	s := r.sessions[id]
 	if s == nil {
 		return ""
 	}

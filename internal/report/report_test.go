@@ -98,4 +98,4 @@ func TestModelsShareTheTime(t *testing.T) {
 	}
 }
 
-func over(h *history.History, by string, days calendar.Range) Report { return Of(h, h.Over(days), by) }
+func over(h *history.History, by string, days calendar.Range) Report { return Of(h.Over(days), by) }

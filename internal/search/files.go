@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/project"
 )
 
 // changesTo returns, by document, a change to a file or to anything in a folder. The name is first

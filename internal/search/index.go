@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/s2"
 	_ "modernc.org/sqlite" // the driver
 
@@ -61,13 +60,7 @@ const filePrefix = "search-"
 // fileName changes with all that decides which text may be kept. A file of another name is deleted
 // whole, which leaves no trace of its words, as deleting rows would.
 func fileName(c *config.Config, q *query.Query) string {
-	var forgotten uint64
-	for alias, omission := range q.Omissions {
-		if omission.Forgotten {
-			forgotten += xxhash.Sum64String(alias)
-		}
-	}
-	rules := fmt.Sprint(indexVersion, digest.Version, forgotten, c.FilterKey(), c.Redactor.Rules())
+	rules := fmt.Sprint(indexVersion, digest.Version, q.Purges, c.FilterKey(), c.Redactor.Rules())
 	return filePrefix + ledger.Alias(rules) + ".db"
 }
 

@@ -118,7 +118,7 @@ func (c *cutter) addDetail(s *history.Session, detail query.Detail) {
 	for _, change := range detail.Story.Changes {
 		c.add(file, change.At, change.Path)
 	}
-	c.add(name, s.Start(), s.ID())
+	c.add(name, s.Start(), s.SessionID())
 	c.add(name, s.Start(), detail.Story.Branch)
 	if d := detail.Digest; d != nil {
 		c.addDigest(d)

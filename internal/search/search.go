@@ -52,9 +52,10 @@ type Result struct {
 	Note    string `json:"note"`
 	Resume  string `json:"resume"`
 
-	Kind    string `json:"-"` // of the snippet
-	At      int64  `json:"-"` // when that was said
-	Machine string `json:"-"` // that it ran on, if it is known only from a record
+	Part    *history.Session `json:"-"` // of the session, which matches
+	Kind    string           `json:"-"` // of the snippet
+	At      int64            `json:"-"` // when that was said
+	Machine string           `json:"-"` // that it ran on, if it is known only from a record
 }
 
 // Heading returns the result's day, project and title.
@@ -157,12 +158,12 @@ func (s *Searcher) result(c *candidate, content content, terms []term, days cale
 		day = c.days[slices.IndexFunc(c.days, days.Holds)]
 	}
 	result := Result{Title: inert.Terminal(content.title), Day: day.String(), Snippet: snippet(shown.text, terms), Resume: content.resume,
-		Note: cmp.Or(s.Notes.Path(c.id), s.Notes.Path(notes.DayID(day))), Kind: kinds[shown.kind].name, At: shown.at}
+		Note: s.Config.Redactor.Text(cmp.Or(s.Notes.Path(c.id), s.Notes.Path(notes.DayID(day)))), Kind: kinds[shown.kind].name, At: shown.at}
 	if c.project != nil {
 		result.Project = c.project.Name
 	}
 	if c.session != nil {
-		result.Session = c.session.ID()
+		result.Session, result.Part = c.session.SessionID(), c.session
 		if c.session.Local == nil {
 			result.Machine = c.session.Owner
 		}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"vaultsync/internal/history/project"
+	"vaultsync/internal/project"
 	"vaultsync/sources/worklog"
 )
 

@@ -45,7 +45,7 @@ func (d *decoder) Header(line *fastjson.Value) bool {
 	d.SetTime(line.Get("timestamp"))
 	d.opened, d.Scope = d.Base.At, d.thread
 	d.Base.Session, d.Base.Dir, d.Base.Branch = d.thread, jsonl.Text(meta, "cwd"), jsonl.Text(meta, "git", "branch")
-	d.Base.Headless = jsonl.Is(meta, "exec", "source")
+	d.Base.Headless, d.Base.Remote = jsonl.Is(meta, "exec", "source"), jsonl.Text(meta, "git", "repository_url")
 	parent := cmp.Or(jsonl.Text(meta, "parent_thread_id"), jsonl.Text(meta, "source", "subagent", "thread_spawn", "parent_thread_id"))
 	original := jsonl.Text(meta, "forked_from_id")
 	d.copying = original != ""
@@ -70,7 +70,9 @@ func (d *decoder) Line(line *fastjson.Value) {
 	switch kind := line.GetStringBytes("type"); {
 	case string(kind) == "turn_context":
 		d.model = cmp.Or(jsonl.Text(payload, "model"), d.model)
-		d.Base.Dir = cmp.Or(jsonl.Text(payload, "cwd"), d.Base.Dir)
+		if dir := jsonl.Text(payload, "cwd"); dir != "" && dir != d.Base.Dir {
+			d.Base.Dir, d.Base.Remote, d.Base.Branch = dir, "", "" // The header's are of its own directory.
+		}
 		d.ready = d.ready || d.counted && !d.copying
 	case jsonl.Is(payload, "token_count", "type"):
 		d.tokenCount(payload.Get("info"))

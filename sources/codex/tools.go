@@ -42,7 +42,7 @@ func (d *decoder) call(item *fastjson.Value) {
 	if text := item.GetStringBytes("arguments"); text != nil {
 		args, _ = d.arguments.ParseBytes(text)
 	}
-	made := transcript.Call{ID: jsonl.Text(item, "call_id"), Tool: jsonl.Text(item, "name")}
+	made := transcript.Call{ID: jsonl.Text(item, "call_id"), Tool: jsonl.Text(item, "name"), Inputs: transcript.InputsOf(args)}
 	waiting := &call{id: made.ID}
 	d.calls[made.ID] = waiting
 	switch made.Tool {
@@ -90,7 +90,7 @@ func filesOf(text, dir string) func() []patch.File {
 
 // inPlace has a command say where it ran, if that was outside the session's directory.
 func (d *decoder) inPlace(dir, command string) string {
-	if dir == "" || strings.HasPrefix(dir, d.Base.Dir) || !strings.HasPrefix(dir, "/") {
+	if dir == "" || strings.HasPrefix(dir+"/", d.Base.Dir+"/") || !strings.HasPrefix(dir, "/") {
 		return command
 	}
 	return "cd " + quote(dir) + " && " + command

@@ -133,7 +133,7 @@ var failedExit = regexp.MustCompile(`(?m)^Exit Code: -?[1-9]`)
 
 func (d *decoder) call(v *fastjson.Value, status string) {
 	args, shown, response := v.Get("args"), v.Get("resultDisplay"), v.Get("result", "0", "functionResponse", "response")
-	call := transcript.Call{ID: jsonl.Text(v, "id"), Tool: jsonl.Text(v, "name"), Command: jsonl.Text(args, "command"),
+	call := transcript.Call{ID: jsonl.Text(v, "id"), Tool: jsonl.Text(v, "name"), Command: jsonl.Text(args, "command"), Inputs: transcript.InputsOf(args),
 		Path:  cmp.Or(jsonl.Text(shown, "filePath"), jsonl.Text(args, "file_path"), jsonl.Text(args, "absolute_path")),
 		Text:  cmp.Or(decode.Subject(args), jsonl.Text(args, "prompt")),
 		Tasks: decode.Tasks(args.GetArray("todos"), "description"), Edits: decode.Edits(patch.Diff(jsonl.Text(shown, "fileDiff")))}

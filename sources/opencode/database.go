@@ -194,6 +194,9 @@ func (d *decoder) readSession(db database, id string) error {
 	if found[id] == nil {
 		return fs.ErrNotExist
 	}
+	for _, schema := range db.schemas { // Early releases have no projects.
+		_ = db.tx.QueryRow("SELECT worktree FROM project JOIN "+schema.sessions+" s ON project_id = project.id WHERE s.id = ?", id).Scan(&found[id].root)
+	}
 	rows, err := db.messages(id)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"vaultsync/internal/text/redact"
 	"vaultsync/sources/internal/decode"
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/internal/patch"
@@ -27,6 +28,10 @@ type decoder struct {
 // begin returns the first message to read, given when each was last changed.
 func (d *decoder) begin(s *session, updated []int64) int {
 	d.Release, d.Base.Dir, d.created = s.version, s.dir, s.created
+	// Copies of a repository share its project, so that tells only of the worktrees that OpenCode made.
+	if strings.Contains(strings.ReplaceAll(s.dir, `\`, "/"), "/opencode/worktree/") && len(s.root) > 1 {
+		d.Base.Root = s.root
+	}
 	first := slices.IndexFunc(updated, func(at int64) bool { return at >= int64(d.from.Check) })
 	first = max(0, min(first, int(d.from.Offset)))
 	d.From = transcript.Cursor{Offset: int64(first), Check: d.from.Check}
@@ -154,9 +159,9 @@ func (d *decoder) tool(part *fastjson.Value) {
 	output := cmp.Or(jsonl.Text(state, "output"), jsonl.Content(state, "content"), jsonl.Text(state, "error"), jsonl.Text(state, "error", "message"))
 	call := transcript.Call{ID: cmp.Or(jsonl.Text(part, "callID"), jsonl.Text(part, "id")), Tool: cmp.Or(jsonl.Text(part, "tool"), jsonl.Text(part, "name")),
 		Path: cmp.Or(jsonl.Text(input, "filePath"), jsonl.Text(input, "path")), Command: jsonl.Text(input, "command"), Text: decode.Subject(input),
-		Tasks: decode.Tasks(input.GetArray("todos"), "content")}
+		Tasks: decode.Tasks(input.GetArray("todos"), "content"), Inputs: transcript.InputsOf(input)}
 	result := transcript.Result{Call: call.ID, Failed: jsonl.Is(state, "error", "status") || metadata.GetInt("exit") != 0}
-	if result.Failed || call.Command != "" {
+	if result.Failed || call.Command != "" || redact.IsSecretFile(call.Path) {
 		result.Output = output
 	}
 	result.Rejected = result.Failed && (strings.Contains(output, "user rejected permission") || strings.HasPrefix(output, "Tool execution aborted"))

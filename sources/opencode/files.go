@@ -45,6 +45,9 @@ func (d *decoder) readFiles(path string) error {
 		return err
 	}
 	storage := filepath.Join(path, "..", "..", "..")
+	if project, err := os.ReadFile(filepath.Join(storage, "project", filepath.Base(filepath.Dir(path))+".json")); err == nil {
+		s.root = fastjson.GetString(project, "worktree")
+	}
 	messages, err := jsonl.List(filepath.Join(storage, "message", s.id), "", ".json")
 	if err != nil {
 		return err

@@ -2,8 +2,8 @@
 // releases up to 1.1. Package sessionlog describes what it yields. A subagent's records belong to its
 // parent's session. What a fork copied has a CopiedFrom, and the UUIDs of the original.
 //
-// The database may be in use. It is opened read-only, and only its tables of sessions, messages and
-// parts are read.
+// The database may be in use. It is opened read-only, and only its tables of projects, sessions,
+// messages and parts are read.
 package opencode
 
 import (
@@ -22,7 +22,8 @@ import (
 // A session is what any of the stores says of one.
 type session struct {
 	id, parent, dir, title, version string
-	created                         int64 // Unix milliseconds, like all times here
+	root                            string // of its project
+	created                         int64  // Unix milliseconds, like all times here
 	updated, messages               int64
 }
 

@@ -149,7 +149,7 @@ func (d *decoder) assistant(m *fastjson.Value) {
 func callOf(block *fastjson.Value) transcript.Call {
 	args := block.Get("arguments")
 	call := transcript.Call{ID: jsonl.Text(block, "id"), Tool: jsonl.Text(block, "name"), Path: jsonl.Text(args, "path"),
-		Command: jsonl.Text(args, "command"), Text: decode.Subject(args)}
+		Command: jsonl.Text(args, "command"), Text: decode.Subject(args), Inputs: transcript.InputsOf(args)}
 	for _, edit := range append([]*fastjson.Value{args}, args.GetArray("edits")...) {
 		if edit.Exists("newText") || call.Tool == "write" {
 			call.Edits = append(call.Edits, transcript.Edit{Old: jsonl.Text(edit, "oldText"), New: cmp.Or(jsonl.Text(edit, "newText"), jsonl.Text(edit, "content"))})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"vaultsync/internal/text/redact"
 	"vaultsync/sources/internal/jsonl"
 )
 
@@ -25,7 +26,7 @@ func (d *decoder) assistant(v *fastjson.Value, r *Record) {
 		if jsonl.Is(block, "tool_use", "type") {
 			c := call(jsonl.Text(block, "id"), jsonl.Text(block, "name"), block.Get("input"))
 			r.Calls = append(r.Calls, c)
-			if c.Command == "" {
+			if c.Command == "" && (c.Edits != nil || !redact.IsSecretFile(c.Path)) {
 				d.expectQuiet(c)
 			}
 		}
@@ -100,7 +101,7 @@ func usage(v *fastjson.Value) Usage {
 
 func call(id, tool string, input *fastjson.Value) Call {
 	c := Call{
-		ID: id, Tool: tool,
+		ID: id, Tool: tool, Inputs: InputsOf(input),
 		Path: firstText(input, "file_path", "notebook_path"),
 		Text: firstText(input, "description", "plan", "skill", "query", "url", "pattern"),
 	}

@@ -59,10 +59,12 @@ type Record struct {
 	At         time.Time // the previous line's where this one has none; zero if there is none
 	Dir        string
 	Branch     string
-	Sidechain  bool // written by a subagent
-	Headless   bool // written by "claude -p" or the SDK
-	Local      bool // a command on a system line, which is neither a user nor an assistant line
-	Continues  bool // the reply is known to go on with a tool call
+	Remote     string // the address of the checkout's repository, where the agent records it
+	Root       string // the main checkout, likewise
+	Sidechain  bool   // written by a subagent
+	Headless   bool   // written by "claude -p" or the SDK
+	Local      bool   // a command on a system line, which is neither a user nor an assistant line
+	Continues  bool   // the reply is known to go on with a tool call
 	Name       string
 	Text       string
 	Usage      []Usage // the response first, then each advisor that it consulted and each attempt that it replaced
@@ -97,6 +99,7 @@ type Call struct {
 	Text    string // its description, query, skill name or plan, or an MCP call's title
 	Edits   []Edit
 	Tasks   []Task // the whole list for TodoWrite, one for TaskCreate and TaskUpdate
+	Inputs  Inputs
 }
 
 // An Edit replaces Old with New. Old is empty when a whole file is written.
@@ -110,7 +113,7 @@ type Result struct {
 	Call     string // the call's ID; empty in the flat form, where it is the latest call
 	Failed   bool
 	Rejected bool   // the person refused or interrupted the call
-	Output   string // kept for failures and shell commands only
+	Output   string // kept only for failures, shell commands and files of secrets
 	Created  bool   // the call made a new file
 	Added    int    // lines, where the result holds a patch
 	Removed  int

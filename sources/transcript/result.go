@@ -6,6 +6,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"vaultsync/internal/text/phrase"
+	"vaultsync/internal/text/redact"
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/internal/patch"
 )
@@ -24,6 +25,8 @@ func (d *decoder) result(block, line *fastjson.Value) Result {
 	delete(d.quiet, r.Call)
 	if r.Failed || shell {
 		r.Output = output(block, detail)
+	} else if file := detail.Get("file"); redact.IsSecretFile(jsonl.Text(file, "filePath")) {
+		r.Output = jsonl.Text(file, "content")
 	} else if tool == "Write" && detail.GetObject() == nil {
 		r.Created = strings.HasPrefix(contentText(block.Get("content")), "File created successfully")
 	}

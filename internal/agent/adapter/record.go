@@ -9,6 +9,7 @@ import (
 	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/history/usage"
+	"vaultsync/internal/project"
 	"vaultsync/sources/transcript"
 )
 
@@ -29,8 +30,9 @@ func Convert(out *agent.Record, line transcript.Record, tools map[string]event.T
 	*out = agent.Record{
 		Line: line.UUID, Parent: line.Parent,
 		Session: line.Session, CopiedFrom: line.CopiedFrom, At: line.At, Dir: line.Dir, Branch: line.Branch,
-		Active: !words.MidTurn && !line.Local && line.Kind != transcript.PullRequest && line.Kind != transcript.Status,
-		Words:  words, Calls: out.Calls[:0], Results: out.Results[:0],
+		Checkout: project.Recorded{Root: line.Root, Remote: line.Remote},
+		Active:   !words.MidTurn && !line.Local && line.Kind != transcript.PullRequest && line.Kind != transcript.Status,
+		Words:    words, Calls: out.Calls[:0], Results: out.Results[:0],
 	}
 	if line.Kind == transcript.Title || line.Kind == transcript.CustomTitle {
 		out.Title = usage.Title{Text: line.Text, Custom: line.Kind == transcript.CustomTitle}
@@ -56,7 +58,7 @@ func responseOf(u transcript.Usage) usage.Response {
 
 func callOf(c transcript.Call, kind event.ToolKind) agent.Call {
 	// Anthropic's ids are unique, while a relay's may recur.
-	call := agent.Call{ID: c.ID, IDIsLocal: !strings.HasPrefix(c.ID, "toolu_"), Kind: kind, Tool: c.Tool, Path: c.Path, Command: c.Command, Text: c.Text}
+	call := agent.Call{ID: c.ID, IDIsLocal: !strings.HasPrefix(c.ID, "toolu_"), Kind: kind, Tool: c.Tool, Path: c.Path, Command: c.Command, Text: c.Text, Inputs: c.Inputs}
 	for _, edit := range c.Edits {
 		call.Edits = append(call.Edits, agent.Edit(edit))
 	}

@@ -3,6 +3,7 @@
 package sample
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -18,6 +19,7 @@ import (
 // A Session is a transcript being written. Each method appends lines and returns the session.
 type Session struct {
 	ID, Dir, Branch, Model string
+	Folder                 string        // of its transcript; Claude Code names that after the first Dir
 	At                     time.Time     // of the next line
 	Pace                   time.Duration // between lines
 
@@ -172,7 +174,7 @@ func (s *Session) Bytes() []byte { return s.lines }
 
 // Path returns where the transcript lies in a Claude home.
 func (s *Session) Path(home string) string {
-	return filepath.Join(home, "projects", strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(s.Dir), s.ID+".jsonl")
+	return filepath.Join(home, "projects", strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(cmp.Or(s.Folder, s.Dir)), s.ID+".jsonl")
 }
 
 // Save writes the transcript so far into a Claude home.

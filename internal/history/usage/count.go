@@ -11,8 +11,13 @@ import (
 // Count tallies a session, given the others that share keys with it and the longest gap, in
 // milliseconds, that is still activity. It also returns the keys of its copied lines, sorted.
 func Count(s *Session, others []*Session, idle int64) (Tally, []uint64) {
-	c := counter{session: s, claims: gatherClaims(s, others), slots: map[slotKey]*Slot{}}
-	c.tally = Tally{Session: s.ID, Dir: s.dir()}
+	return CountSome(s, others, idle, func(*Mark) bool { return true })
+}
+
+// CountSome is Count with only some lines in the tally's slots.
+func CountSome(s *Session, others []*Session, idle int64, counts func(*Mark) bool) (Tally, []uint64) {
+	c := counter{session: s, claims: gatherClaims(s, others), slots: map[slotKey]*Slot{}, counts: counts}
+	c.tally = Tally{Session: s.ID, Dir: FirstDir(s.Marks)}
 	copies := c.findCopies()
 	c.countResponses()
 	slices.SortFunc(c.answered, func(a, b slottedReply) int {
@@ -39,6 +44,7 @@ type counter struct {
 	own      []*Mark
 	answered []slottedReply // the first line of each own response outside subagents
 	slots    map[slotKey]*Slot
+	counts   func(*Mark) bool
 }
 
 type slottedReply struct {
@@ -56,8 +62,9 @@ func compareSlots(a, b Slot) int {
 		compareFlags(a.US, b.US), cmp.Compare(a.Band, b.Band), compareFlags(a.LongGPT, b.LongGPT), compareFlags(a.Copied, b.Copied), compareFlags(a.Subagent, b.Subagent))
 }
 
-func (s *Session) dir() (dir string) {
-	for _, marks := range s.Marks {
+// FirstDir returns the working directory in which a session began.
+func FirstDir(all []*Marks) (dir string) {
+	for _, marks := range all {
 		if marks.Dir != "" && !marks.Agent {
 			return marks.Dir
 		}
@@ -90,11 +97,14 @@ func (c *counter) findCopies() (copies []uint64) {
 	return copies
 }
 
-func (c *counter) slot(at int64, class Class, subagent bool) *Slot {
+func (c *counter) slot(m *Mark, at int64, class Class) *Slot {
+	if !c.counts(m) {
+		return new(Slot)
+	}
 	class.Start = at - at%Quarter
-	key := slotKey{class, at <= c.tally.CopiedUntil, subagent}
+	key := slotKey{class, at <= c.tally.CopiedUntil, m.Sidechain}
 	if c.slots[key] == nil {
-		c.slots[key] = &Slot{Class: class, Copied: key.copied, Subagent: subagent}
+		c.slots[key] = &Slot{Class: class, Copied: key.copied, Subagent: m.Sidechain}
 	}
 	return c.slots[key]
 }
@@ -111,7 +121,7 @@ func (c *counter) countResponses() {
 			if owner.session != c.session {
 				continue
 			}
-			slot := c.slot(at, classOf(figures), owner.mark.Sidechain)
+			slot := c.slot(owner.mark, at, classOf(figures))
 			slot.Responses++
 			slot.Add(figures.Tokens)
 			if !owner.mark.Sidechain && figures.ID == owner.mark.Responses[0].ID {
@@ -132,7 +142,7 @@ func (c *counter) countCalls() {
 		} else {
 			class = c.classAfter(best.mark.At)
 		}
-		c.slot(best.mark.At, class, best.mark.Sidechain).Calls++
+		c.slot(best.mark, best.mark.At, class).Calls++
 	}
 }
 
@@ -143,7 +153,7 @@ func (c *counter) countPrompts() {
 		if !m.Prompt || m.Queued && attached {
 			continue
 		}
-		c.slot(m.At, c.classAfter(m.At), false).Prompts++
+		c.slot(m, m.At, c.classAfter(m.At)).Prompts++
 	}
 }
 

@@ -34,15 +34,7 @@ func Join(earlier, later *Tally) (joined Tally, gains bool) {
 		}
 		joined.Slots = append(joined.Slots, slots...)
 	}
-	joined.Spans = nil
-	own := Clip(earlier.Spans, earlier.CopiedUntil+1, earlier.End()+1)
-	for _, span := range slices.SortedFunc(slices.Values(slices.Concat(own, later.Spans)), func(a, b Span) int { return cmp.Compare(a[0], b[0]) }) {
-		if n := len(joined.Spans); n > 0 && span[0] <= joined.Spans[n-1][1] {
-			joined.Spans[n-1][1] = max(joined.Spans[n-1][1], span[1])
-		} else {
-			joined.Spans = append(joined.Spans, span)
-		}
-	}
+	joined.Spans = Union(append(Clip(earlier.Spans, earlier.CopiedUntil+1, earlier.End()+1), later.Spans...))
 	if later.CopiedUntil == 0 { // The original has been found since.
 		joined.Slots = slices.DeleteFunc(joined.Slots, func(s Slot) bool { return s.Copied })
 	}

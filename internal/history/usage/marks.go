@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"vaultsync/internal/ledger/pack"
+	"vaultsync/internal/project"
+	"vaultsync/internal/text/redact"
 )
 
 // Tokens are what responses used.
@@ -92,6 +94,13 @@ type Marks struct {
 	Parents []string
 	Titles  []Title
 	Lines   []Mark
+	// Places are the working directories and the checkouts worked in, as they were when the lines were
+	// read. Formats 1 and 2 have none, so a session whose transcript was gone by then keeps its one project.
+	Places []project.Place
+	// Secrets are those found in the lines, to be removed from the session's other lines too.
+	Secrets []redact.Print
+	// Withheld says that some of the lines' events were blanked.
+	Withheld bool
 }
 
 // Keys returns the keys by which another session can turn out to share something with these.
@@ -154,6 +163,15 @@ func (m *Marks) Pack() []byte {
 			r.pack(&w)
 		}
 	}
+	w.Count(len(m.Places))
+	for _, place := range m.Places {
+		packPlace(&w, place)
+	}
+	w.Count(len(m.Secrets))
+	for _, secret := range m.Secrets {
+		w.Hash(uint64(secret))
+	}
+	w.Flags(m.Withheld)
 	return w
 }
 
@@ -193,5 +211,29 @@ func UnpackMarks(data []byte) (*Marks, error) {
 			l.Responses = append(l.Responses, response)
 		}
 	}
+	if r.More() {
+		for range r.Count() {
+			m.Places = append(m.Places, unpackPlace(r))
+		}
+		for range r.Count() {
+			m.Secrets = append(m.Secrets, redact.Print(r.Hash()))
+		}
+		r.Flags(&m.Withheld)
+	}
 	return m, r.Err()
+}
+
+func packPlace(w *pack.Writer, p project.Place) {
+	for _, dir := range p.Paths() {
+		w.String(*dir)
+	}
+	w.Hash(p.Remote)
+	w.Hash(p.Birth)
+	w.Flags(p.InCheckout)
+}
+
+func unpackPlace(r *pack.Reader) project.Place {
+	p := project.Place{Dir: r.String(), Top: r.String(), Root: r.String(), Real: r.String(), Remote: r.Hash(), Birth: r.Hash()}
+	r.Flags(&p.InCheckout)
+	return p
 }

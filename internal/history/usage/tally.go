@@ -16,9 +16,9 @@ const BandSize = 100_000
 // GPTStep is the prompt length above which GPT models cost more. It lies inside a band.
 const GPTStep = 272_000
 
-// A Tally is what a session did itself: copies are left out. Machine records store it as JSON.
+// A Tally is what a session did itself in one project: copies are left out. Machine records store it as JSON.
 type Tally struct {
-	Session string `json:"session"`
+	Session string `json:"session"`         // as PartID gives it
 	Agent   string `json:"agent,omitempty"` // empty for Claude
 	Title   string `json:"title,omitempty"`
 	Custom  bool   `json:"custom,omitempty"` // the person chose the title
@@ -26,10 +26,26 @@ type Tally struct {
 	Dir     string `json:"dir,omitempty"`
 	Top     string `json:"checkout,omitempty"`
 	Root    string `json:"project,omitempty"`
+	Real    string `json:"real,omitempty"` // as in a project.Place, like the two that follow
+	Remote  uint64 `json:"remote,omitempty,string"`
+	Birth   uint64 `json:"-"`
+	Began   string `json:"began,omitempty"` // the session's first directory, if that is not Dir
+	// BeganElsewhere says that Began is left out, since it is another project's.
+	BeganElsewhere bool `json:"-"`
 	// CopiedUntil is the last instant of copied history that counts here for want of its original.
 	CopiedUntil int64  `json:"borrowed,omitempty"`
 	Slots       []Slot `json:"slots,omitempty"`
 	Spans       []Span `json:"spans,omitempty"`
+	// Withheld is the time that you attended to turns whose words are kept out.
+	Withheld []Span `json:"withheld,omitempty"`
+	Whole    Extent `json:"whole,omitzero"` // set if the session has other parts
+	// Gaps are the session's turns that this part does not tell of, each from its start to the next one's:
+	// other projects', and those that are withheld.
+	Gaps          []Span `json:"-"`
+	WithheldTurns int    `json:"-"` // how many of the session's turns are private
+	// Strays are the ids of the calls that work in another project than their turn, and so are told here
+	// if they lie in a gap, and not told if they do not.
+	Strays []uint64 `json:"-"`
 }
 
 // An Account is one machine's tally of a session.
@@ -117,6 +133,19 @@ func Clip(spans []Span, from, to int64) []Span {
 	return clipped
 }
 
+// Union returns spans in order, with those that touch joined. It sorts its argument.
+func Union(spans []Span) (joined []Span) {
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a[0], b[0]) })
+	for _, span := range spans {
+		if last := len(joined) - 1; last >= 0 && span[0] <= joined[last][1] {
+			joined[last][1] = max(joined[last][1], span[1])
+		} else {
+			joined = append(joined, span)
+		}
+	}
+	return joined
+}
+
 // Active returns the milliseconds that at least one span covers. It sorts spans.
 func Active(spans []Span) int64 {
 	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a[0], b[0]) })
@@ -135,7 +164,7 @@ func (t *Tally) Pack() []byte {
 		w.String(s)
 	}
 	w.Int(t.CopiedUntil)
-	w.Flags(t.Custom)
+	w.Flags(t.Custom, t.BeganElsewhere)
 	w.Count(len(t.Slots))
 	for _, s := range t.Slots {
 		w.String(s.Model)
@@ -148,15 +177,41 @@ func (t *Tally) Pack() []byte {
 		}
 		s.pack(&w)
 	}
-	w.Count(len(t.Spans))
-	for _, s := range t.Spans {
+	packSpans(&w, t.Spans)
+	w.String(t.Agent)
+	w.String(t.Real)
+	w.String(t.Began)
+	w.Hash(t.Remote)
+	w.Hash(t.Birth)
+	packSpans(&w, t.Withheld)
+	packSpans(&w, t.Gaps)
+	w.Int(int64(t.WithheldTurns))
+	w.Int(int64(t.Whole.Parts))
+	w.Int(t.Whole.Tokens)
+	w.Int(t.Whole.End)
+	w.Count(len(t.Strays))
+	for _, call := range t.Strays {
+		w.Hash(call)
+	}
+	return w
+}
+
+func packSpans(w *pack.Writer, spans []Span) {
+	w.Count(len(spans))
+	for _, s := range spans {
 		w.Int(s[0])
 		w.Int(s[1] - s[0])
 	}
-	if t.Agent != "" {
-		w.String(t.Agent)
+}
+
+func unpackSpans(r *pack.Reader) (spans []Span) {
+	count := r.Count()
+	spans = slices.Grow(spans, count)
+	for range count {
+		start := r.Int()
+		spans = append(spans, Span{start, start + r.Int()})
 	}
-	return w
+	return spans
 }
 
 // UnpackTally decodes what Pack wrote.
@@ -164,7 +219,7 @@ func UnpackTally(data []byte) (Tally, error) {
 	r := pack.NewReader(data)
 	t := Tally{Session: r.String(), Title: r.String(), Parent: r.String(), Dir: r.String(), Top: r.String(),
 		Root: r.String(), CopiedUntil: r.Int()}
-	r.Flags(&t.Custom)
+	r.Flags(&t.Custom, &t.BeganElsewhere)
 	t.Slots = make([]Slot, r.Count())
 	for i := range t.Slots {
 		s := &t.Slots[i]
@@ -177,13 +232,18 @@ func UnpackTally(data []byte) (Tally, error) {
 		s.Start, s.Band, s.Prompts, s.Responses, s.Calls = r.Int()*Quarter, r.Int(), r.Int(), r.Int(), r.Int()
 		s.Tokens = unpackTokens(r)
 	}
-	t.Spans = make([]Span, r.Count())
-	for i := range t.Spans {
-		start := r.Int()
-		t.Spans[i] = Span{start, start + r.Int()}
+	t.Spans = unpackSpans(r)
+	if r.More() { // Format 1 ends here, and format 2 here or after the agent.
+		t.Agent = r.String()
 	}
 	if r.More() {
-		t.Agent = r.String()
+		t.Real, t.Began, t.Remote, t.Birth = r.String(), r.String(), r.Hash(), r.Hash()
+		t.Withheld, t.Gaps = unpackSpans(r), unpackSpans(r)
+		t.WithheldTurns = int(r.Int())
+		t.Whole = Extent{int(r.Int()), r.Int(), r.Int()}
+		for range r.Count() {
+			t.Strays = append(t.Strays, r.Hash())
+		}
 	}
 	return t, r.Err()
 }

@@ -2,6 +2,7 @@
 package timesheet
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"math"
@@ -90,8 +91,12 @@ func rowsOf(q *query.Query, notes *edited.Reader, day calendar.Day, chosen []*hi
 		if err != nil {
 			return nil, err
 		}
-		spans := story.Attended(usage.Clip(s.Spans, from, to))
-		stints = append(stints, stint{s.Project.Name, spans, corrected})
+		spans, err := q.Attended(s)
+		if err != nil {
+			return nil, err
+		}
+		spans = usage.Clip(spans, from, to)
+		stints = append(stints, stint{project: s.Sharer, spans: spans, corrected: corrected})
 		if corrected {
 			given[s.Project.Name] += minutes
 		}
@@ -99,10 +104,17 @@ func rowsOf(q *query.Query, notes *edited.Reader, day calendar.Day, chosen []*hi
 			titles[s.Project.Name] = append(titles[s.Project.Name], story.Title)
 		}
 	}
+	for _, s := range q.HiddenIn(day.Alone()) {
+		spans, err := q.Attended(s)
+		if err != nil {
+			return nil, err
+		}
+		stints = append(stints, stint{project: s.Sharer, spans: usage.Clip(spans, from, to), hidden: true})
+	}
 	shares := share(stints)
 	for _, f := range q.Over(day.Alone()).Group(history.ByProject) {
 		minutes, corrected := given[f.Key]
-		row := Row{Day: day, Project: f.Key, Minutes: shares[f.Key] + int64(math.Round(minutes)), Cost: f.Cost, Corrected: corrected, Unpriced: f.Unpriced}
+		row := Row{Day: day, Project: f.Key, Minutes: shares[q.Project(f.Key).Sessions[0].Sharer] + int64(math.Round(minutes)), Cost: f.Cost, Corrected: corrected, Unpriced: f.Unpriced}
 		if !slices.Contains(chosen, q.Project(f.Key)) || row.Minutes == 0 && f.Cost < 0.005 {
 			continue
 		}
@@ -111,9 +123,10 @@ func rowsOf(q *query.Query, notes *edited.Reader, day calendar.Day, chosen []*hi
 			return nil, err
 		}
 		row.Description = describe(f.Key, done, titles[f.Key])
-		if row.Description == "" {
+		if row.Description == "" && row.Minutes == 0 {
 			row.Description = "Unattended work"
 		}
+		row.Description = cmp.Or(row.Description, "Work on "+f.Key)
 		row.bill(q.Config().Clients[row.Client])
 		rows = append(rows, row)
 	}

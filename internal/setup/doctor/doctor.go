@@ -86,6 +86,7 @@ type exam struct {
 func Examine(ctx context.Context, setup Setup) (findings []Finding) {
 	x := &exam{Setup: setup, ctx: ctx, now: setup.Engine.System.Now()}
 	x.runs, x.runsErr = runlog.Read(setup.Engine.StateDir)
+	x.runs = x.runs.Cleaned(setup.Engine.Redactor.Text)
 	for _, check := range []struct {
 		name string
 		run  func() Finding

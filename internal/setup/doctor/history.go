@@ -40,7 +40,7 @@ func (h *health) read(v engine.View, c *config.Config) (err error) {
 		return err
 	}
 	h.Sessions, h.Unpriced = len(v.Query.Sessions), v.Query.Over(calendar.Always).Total().Unpriced
-	h.Known = slices.Concat(v.Query.Sessions, v.Query.Excluded)
+	h.Known = slices.DeleteFunc(slices.Concat(v.Query.Sessions, v.Query.Hidden), func(s *history.Session) bool { return s.Project == nil })
 	if !v.Machines.Leads() {
 		h.OtherLeader = machines.Leader(v.Machines.Claims)
 	}

@@ -3,7 +3,6 @@ package doctor
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"vaultsync/internal/history"
 	"vaultsync/internal/notes"
@@ -35,8 +34,9 @@ func (x *exam) checkOwnNotes() Finding {
 	if x.vault == nil {
 		return needs("vault")
 	}
+	rules := c.ProjectRules()
 	for _, name := range slices.Sorted(maps.Keys(c.ProjectNotes)) {
-		if !slices.ContainsFunc(x.health.Known, func(s *history.Session) bool { return strings.EqualFold(s.Project.Name, name) }) {
+		if !slices.ContainsFunc(x.health.Known, func(s *history.Session) bool { return rules.Matches(name, s.Project.Project) }) {
 			return warning("project_notes names "+name+", which is no project", "use its name as `vaultsync report project` gives it")
 		}
 	}

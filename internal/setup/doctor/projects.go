@@ -5,21 +5,23 @@ import (
 	"maps"
 	"slices"
 
-	"vaultsync/internal/history"
-	"vaultsync/internal/history/project"
 	"vaultsync/internal/ingest"
+	"vaultsync/internal/project"
 	"vaultsync/internal/text/phrase"
 )
 
 // checkProjects looks at the transcripts as well as the ledger, which an excluded project never enters.
 func (x *exam) checkProjects() Finding {
-	c, filter := x.Engine.Config, x.Engine.Filter()
-	if !filter.IsSet() && len(c.Projects) == 0 {
+	c, rules := x.Engine.Config, x.Engine.ProjectRules()
+	if !rules.Filters() && len(c.Projects) == 0 {
 		return ok("none is left out")
 	}
-	starts := ingest.Starts(c)
+	var known []project.Project
+	for _, start := range ingest.Starts(c) {
+		known = append(known, rules.Of(start))
+	}
 	for _, s := range x.health.Known {
-		starts = append(starts, ingest.Start{Dir: s.Dir, Root: s.Root})
+		known = append(known, rules.Of(s.Place()), s.Project.Project)
 	}
 	var idle []string
 	for _, setting := range []struct {
@@ -27,10 +29,7 @@ func (x *exam) checkProjects() Finding {
 		patterns []string
 	}{{"include", c.Include}, {"exclude", c.Exclude}, {"projects", slices.Sorted(maps.Keys(c.Projects))}} {
 		for _, pattern := range setting.patterns {
-			one := []string{pattern}
-			isNamed := func(s *history.Session) bool { return project.IsNamed(one, s.Project.Name) }
-			if !slices.ContainsFunc(starts, func(s ingest.Start) bool { return filter.Covers(one, s.Dir, s.Root) }) &&
-				(setting.key != "exclude" || !slices.ContainsFunc(x.health.Known, isNamed)) {
+			if !slices.ContainsFunc(known, func(p project.Project) bool { return rules.Matches(pattern, p) }) {
 				idle = append(idle, fmt.Sprintf("%q in %s", pattern, setting.key))
 			}
 		}

@@ -92,6 +92,20 @@ func trim(path string) error {
 	return fileio.ReplacePrivate(path, bytes.Join(kept, nil))
 }
 
+// Clean passes the message of each run through clean.
+func Clean(stateDir string, clean func(message string) string) error {
+	runs, err := Read(stateDir)
+	cleaned := runs.Cleaned(clean)
+	if err != nil || slices.Equal(cleaned, runs) {
+		return err
+	}
+	var text []byte
+	for _, run := range cleaned {
+		text = append(text, run.line()...)
+	}
+	return fileio.ReplacePrivate(Path(stateDir), text)
+}
+
 // Runs are the runs of a log, in the order they were appended.
 type Runs []Run
 
@@ -103,6 +117,17 @@ func Read(stateDir string) (Runs, error) {
 		return nil, fmt.Errorf("read the run log: %w; check its permissions, or delete it", err)
 	}
 	return parse(string(data)), nil
+}
+
+// Cleaned returns the runs with each message passed through clean, for patterns that are newer than it.
+func (runs Runs) Cleaned(clean func(message string) string) Runs {
+	runs = slices.Clone(runs)
+	for i, run := range runs {
+		if run.Source != Installed && run.Message != "" {
+			runs[i].Message = clean(run.Message)
+		}
+	}
+	return runs
 }
 
 // Last returns the latest run of a source, if it has one.

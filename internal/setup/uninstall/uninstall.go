@@ -30,6 +30,7 @@ type Installation struct {
 	Parts     []Part
 	Kept      []string // files that you have written in
 	Others    []string // other configs, which have parts of their own
+	Sharers   []string // other configs that use the state folder, which then stays
 	HasLedger bool
 }
 
@@ -40,8 +41,13 @@ func Find(ctx context.Context, c *config.Config, scheduler schedule.System, setu
 	for _, home := range c.ClaudeDirs {
 		errs = append(errs, in.findHooks(home, setup), in.findServer(home, setup))
 	}
-	errs = append(errs, in.findCheckpoints(c))
-	in.findState(c.StateDir)
+	in.Sharers = c.OtherUsers(in.Others...)
+	if len(in.Sharers) == 0 {
+		errs = append(errs, in.findCheckpoints(c))
+		in.findState(c.StateDir)
+	} else if _, err := os.Stat(c.UserFile()); err == nil {
+		in.add("state", "its mark in "+c.StateDir, func() error { return os.Remove(c.UserFile()) })
+	}
 	if info, err := os.Stat(c.Path); err == nil && info.Mode().IsRegular() {
 		in.add("config", c.Path, func() error { return removeWithFolder(c.Path) })
 	}
@@ -121,7 +127,7 @@ var stateFiles = []string{"ledger.db", "search-", "runs.log", ".vaultsync-"}
 func (in *Installation) findState(dir string) {
 	entries, _ := os.ReadDir(dir) // There may be none.
 	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool {
-		return !phrase.HasPrefix(e.Name(), stateFiles...) && !slices.Contains([]string{"lock", "search.lock", "model.lock", "checkpoints"}, e.Name())
+		return !phrase.HasPrefix(e.Name(), stateFiles...) && !slices.Contains([]string{"lock", "search.lock", "model.lock", "checkpoints", config.UsersFolder}, e.Name())
 	})
 	if len(entries) == 0 {
 		return

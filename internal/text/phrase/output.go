@@ -6,25 +6,6 @@ import (
 	"strings"
 )
 
-// WithoutANSI drops colour and cursor sequences, which could hide a secret from redaction.
-func WithoutANSI(s string) string {
-	if !strings.Contains(s, "\x1b[") {
-		return s
-	}
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(s, "\x1b[")
-		out.WriteString(before)
-		if !found {
-			return out.String()
-		}
-		s = strings.TrimLeft(after, "0123456789;:?")
-		if s != "" && s[0] >= '@' && s[0] <= '~' {
-			s = s[1:]
-		}
-	}
-}
-
 // CommitLine reads what git prints after a commit: "[main a83ea07] Fix rounding".
 func CommitLine(line string) (sha, subject string, ok bool) {
 	if !strings.HasPrefix(line, "[") {

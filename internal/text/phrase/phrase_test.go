@@ -61,7 +61,7 @@ func FuzzCutting(f *testing.F) {
 		if utf8.ValidString(text) && strip(strings.Join(Sentences(text), "")) != strip(text) {
 			t.Fatalf("sentences lose text: %q", Sentences(text))
 		}
-		_, _, _ = CommitLine(WithoutANSI(text))
+		_, _, _ = CommitLine(text)
 	})
 }
 

@@ -96,16 +96,9 @@ func containsFold(s, word string) bool {
 	return false
 }
 
-// startsWord reports whether i follows no letter or digit, other than the last
-// byte of an escape such as \n, %20 or a terminal colour.
+// startsWord reports whether i follows no letter or digit, other than the last byte of an escape such as \n or %20.
 func startsWord(s string, i int) bool {
-	switch {
-	case !alnums.at(s, i-1), i >= 2 && s[i-2] == '\\', i >= 3 && s[i-3] == '%':
-		return true
-	case s[i-1] == 'm', s[i-1] == 'K':
-		return strings.HasSuffix(strings.TrimRight(s[max(0, i-24):i-1], digitChars+";"), "\x1b[")
-	}
-	return false
+	return !alnums.at(s, i-1) || i >= 2 && s[i-2] == '\\' || i >= 3 && s[i-3] == '%'
 }
 
 // lineStart returns the start of the line that holds i. It looks back only so far.

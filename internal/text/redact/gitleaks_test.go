@@ -107,7 +107,7 @@ func TestShapesThatGitleaksKnows(t *testing.T) {
 			if len(forms) == 1 {
 				text = out.String()
 			}
-			if got := r.Text("see " + text); !strings.Contains(got, marker) || len(forms) == 1 && pattern.MatchString(got) {
+			if got := r.Text("see " + text); !strings.Contains(got, Marker) || len(forms) == 1 && pattern.MatchString(got) {
 				t.Errorf("%s: %q became %q", rule.ID, text, got)
 				break
 			}

@@ -1,11 +1,8 @@
 package redact
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A keyShape describes keys that a prefix gives away.
@@ -19,7 +16,6 @@ var (
 	upperAlnums = setOf(upperChars + digitChars)
 	hexDigits   = setOf(digitChars + "abcdefABCDEF")
 	encoded     = setOf(alnumChars + "-_+/=")
-	segmented   = setOf(alnumChars + "-_=.")
 )
 
 // A body of these shapes is a key's whatever it looks like.
@@ -44,78 +40,17 @@ var keyShapes = []keyShape{
 	{"bedrock-api-key- _gitlab_session=", encoded, 24},
 }
 
-// The prefixes of these shapes also start ordinary names, so the body must look random.
-var randomKeyShapes = []keyShape{
-	{"LTAI NRAK- NRII- NRJS- sq0atp- sq0csp- EAAA tskey- figd_ sb_secret_ nvapi- tvly- lsv2_ pcsk_ phx_ nfp_ rnd_", base64URL, 19},
-	{"4b1d", alnums, 38}, // ClickHouse
-	{"AKCp cmVmd EZAK EZTK EAAM EAAC AQVN HRKU- PMAK- CFPAT- sha256~ sgp_ glsa_ tk-us- xkeysib- s-s4t2 dnkey- fo1_ v1.0-", base64URL, 32},
-	{"ABSK ATATT ATBB ops_eyJ eyJrIjoi ZXlK glc_ sntrys_ fm1a_ fm1r_ fm2_ duffel_test_ duffel_live_ fio-u-", encoded, 32},
-	{"SG. hvs. hvb. hvr. dp.pt. dp.st. dp.sa. dt0c01. pscale_ tfp_ pat. sat. xoxe. sk.eyJ", segmented, 32},
-	{"secret_", alnums, 40}, // Notion
-}
-
-// A markedShape describes keys that only something inside them gives away. The pattern is tried on
-// the word around each of the marks.
-type markedShape struct {
-	marks   string // separated by commas
-	pattern func() *regexp.Regexp
-}
-
-func marked(marks, pattern string) markedShape {
-	return markedShape{marks, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
-}
-
-func eachDigit(format string) string {
-	marks := make([]string, 10)
-	for i := range marks {
-		marks[i] = fmt.Sprintf(format, i)
-	}
-	return strings.Join(marks, ",")
-}
-
-var markedShapes = []markedShape{
-	marked(eachDigit("%dq~"), `[\w~.-]{3}\dQ~[\w~.-]{31,}`),                           // Microsoft Entra
-	marked(".atlasv1.", `\w{14}\.atlasv1\.[\w=-]{60,}`),                               // Terraform Cloud
-	marked("_mmk", `\w{36}_mmk`),                                                      // MaxMind
-	marked(".acc_,.acc-", `[a-z]+_\w{5,}\.\w{4,6}\.acc[_-][\w-]{10,}\.[\w+/=-]{30,}`), // Authress
-	marked(eachDigit("%d:a"), `\d{5,}:A[\w-]{34,}`),                                   // Telegram
-	marked(eachDigit("-us%d"), `[a-f\d]{32}-us\d+`),                                   // Mailchimp
-	marked("pat", `\bpat[a-zA-Z\d]{14}\.[a-f\d]{64}`),                                 // Airtable
-	marked(eachDigit("sk%d")+",ska,skb,skc,skd,ske,skf", `\bSK[a-fA-F\d]{32}\b`),      // Twilio
-}
-
-var markedChars = setOf(alnumChars + "-_.~+/=:")
-
-func (shape markedShape) find(s string, at int) span {
-	const shortest, before, after = 32, 48, 200
-	start := at
-	for at-start < before && markedChars.at(s, start-1) {
-		start--
-	}
-	end := markedChars.skip(clip(s, at, after), at)
-	if end-start < shortest || digits.count(s[start:end]) == 0 {
-		return span{}
-	}
-	if match := shape.pattern().FindStringIndex(s[start:end]); match != nil && start+match[0] <= at && at < start+match[1] {
-		return span{start + match[0], start + match[1]}
-	}
-	return span{}
-}
-
 func keyRules() []rule {
-	rules := slices.Concat(rulesFor("eyj", findJWT), rulesFor("private key", findPrivateKey), rulesFor(" s.,\"s.,=s.", findVaultToken))
-	for i, shape := range slices.Concat(keyShapes, randomKeyShapes) {
+	rules := slices.Concat(rulesFor("eyj", findJWT), rulesFor("private key", findPrivateKey))
+	for _, shape := range keyShapes {
 		for prefix := range strings.FieldsSeq(shape.prefixes) {
-			rules = append(rules, rule{trigger: strings.ToLower(prefix), find: shape.finder(prefix, i >= len(keyShapes))})
+			rules = append(rules, rule{trigger: strings.ToLower(prefix), find: shape.finder(prefix)})
 		}
-	}
-	for _, shape := range markedShapes {
-		rules = append(rules, rulesFor(shape.marks, shape.find)...)
 	}
 	return rules
 }
 
-func (shape keyShape) finder(prefix string, onlyRandom bool) func(string, int) span {
+func (shape keyShape) finder(prefix string) func(string, int) span {
 	// Such a prefix is no chance part of a word or of base64, if a random body follows.
 	distinct := len(prefix) > 3 && !alnums.all(prefix)
 	return func(s string, at int) span {
@@ -126,7 +61,7 @@ func (shape keyShape) finder(prefix string, onlyRandom bool) func(string, int) s
 		start := s[body:shape.body.skip(clip(s, body, maxJudged), body)]
 		// Letters alone also follow the + or / of base64.
 		inWord := !startsWord(s, at) || alnums.all(prefix) && isInBase64(s, at)
-		if len(start) < shape.minBody || inWord && !distinct || inWord && !looksRandom(start) || onlyRandom && !looksRandom(start) && !mixesCases(start) {
+		if len(start) < shape.minBody || inWord && !distinct || inWord && !looksRandom(start) {
 			return span{}
 		}
 		return span{at, body + len(strings.TrimRight(s[body:shape.body.skip(s, body)], "."))}
@@ -136,16 +71,6 @@ func (shape keyShape) finder(prefix string, onlyRandom bool) func(string, int) s
 func isInBase64(s string, at int) bool {
 	const stretch = 64
 	return at >= stretch && s[at-1] != '=' && base64Std.all(s[at-stretch:at])
-}
-
-// findVaultToken takes the older tokens of HashiCorp Vault, which start like a field in code.
-func findVaultToken(s string, at int) span {
-	const length = 24
-	body := at + len(" s.")
-	if token := s[body:alnums.skip(clip(s, body, length+1), body)]; len(token) == length && (mixesCases(token) || looksRandom(token)) {
-		return span{at + 1, body + length}
-	}
-	return span{}
 }
 
 // findJWT also takes a token whose signature is missing or cut off.

@@ -11,7 +11,6 @@ func protocolRules() []rule {
 		rulesFor("://", findURLPassword),
 		rulesFor("@tcp(,@unix(", findDSNPassword),
 		rulesFor("jdbc:oracle:thin:,sqlplus ,expdp ,impdp ", findOraclePassword),
-		rulesFor("?sig=,&sig=,;sig=,?code=", findSignature),
 		rulesFor("bearer ", findBearer),
 		rulesFor("basic ", findBasic),
 		rulesFor("authorization", findAuthorization),
@@ -87,14 +86,6 @@ func findOraclePassword(s string, at int) span {
 		return span{}
 	}
 	return span{at + slash + 1, at + len(login)}
-}
-
-// findSignature takes what makes an address a signed one.
-func findSignature(s string, at int) span {
-	if place, token := tokenAt(s, at+strings.IndexByte(s[at:], '=')+1); looksRandom(token) {
-		return place
-	}
-	return span{}
 }
 
 func isPortThenQuery(s string) bool {

@@ -1,8 +1,8 @@
 // Package redact replaces secrets in text with "[redacted]".
 //
-// It knows secrets by their shape (provider keys, JWTs, private-key blocks) and
-// by their place (a URL's password, a header, a command's argument, the value of a
-// secret-sounding name).
+// A random-looking token is a secret wherever it stands, unless it is of a known harmless kind. Other secrets
+// are known by a vendor's prefix, or by their place: a URL's password, a header, a command's argument, the value
+// of a secret-sounding name.
 //
 // Redact text before shortening it: half a key has no shape.
 package redact
@@ -13,12 +13,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
-const marker = "[redacted]"
+// Marker stands in for a secret.
+const Marker = "[redacted]"
 
 // version goes up when the built-in rules find more, to have what is stored redacted again.
-const version = 2
+const version = 3
 
 // A Redactor applies the built-in rules and any extra patterns.
 // It is safe for concurrent use.
@@ -45,6 +48,7 @@ func (r *Redactor) Rules() string { return fmt.Sprint(version, r.patterns) }
 
 // Secrets returns the parts of s that Text would replace first.
 func (r *Redactor) Secrets(s string) (secrets []string) {
+	s = withoutEscapes(s)
 	for _, secret := range r.find(s) {
 		if around := markerAround(s, secret.start+1); !around.found() || secret.end > around.end {
 			secrets = append(secrets, s[secret.start:secret.end])
@@ -53,15 +57,24 @@ func (r *Redactor) Secrets(s string) (secrets []string) {
 	return secrets
 }
 
-// Text returns s with each secret replaced, or s itself if it holds none.
+// Text returns s without terminal escapes and with each secret replaced.
 // Redacting the result again changes nothing.
-func (r *Redactor) Text(s string) string {
+func (r *Redactor) Text(s string) string { return r.Collect(s, nil) }
+
+// Collect is Text, and adds the prints of the secrets to found, unless that is nil.
+func (r *Redactor) Collect(s string, found *[]Print) string {
+	s = withoutEscapes(s)
 	// A replacement can give its neighbour the word boundary that it lacked, so
 	// repeat. This ends, as each change leaves less text or fewer markers.
 	for {
 		secrets := r.find(s)
 		if len(secrets) == 0 {
 			return s
+		}
+		for _, secret := range secrets {
+			if found != nil {
+				*found = AddPrints(*found, s[secret.start:secret.end])
+			}
 		}
 		redacted := replace(s, secrets)
 		if redacted == s {
@@ -71,13 +84,26 @@ func (r *Redactor) Text(s string) string {
 	}
 }
 
+// withoutEscapes drops terminal escapes, which could part a secret from its name. It goes line by
+// line, so that one which is never closed costs no more than that.
+func withoutEscapes(s string) string {
+	if !strings.Contains(s, "\x1b") {
+		return s
+	}
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = strings.ReplaceAll(ansi.Strip(line), "\x1b", "")
+	}
+	return strings.Join(lines, "\n")
+}
+
 // A span is a range of bytes. The zero span means that nothing was found.
 type span struct{ start, end int }
 
 func (s span) found() bool { return s.start < s.end }
 
 func (r *Redactor) find(s string) []span {
-	secrets := scan(s)
+	secrets := findRandom(s, scan(s))
 	for _, pattern := range r.patterns {
 		for _, match := range pattern.FindAllStringIndex(s, -1) {
 			if match[0] < match[1] {
@@ -98,7 +124,7 @@ func replace(s string, secrets []span) string {
 		start, end := markerAround(s, secret.start).start, markerAround(s, secret.end).end
 		if start >= done {
 			out.WriteString(s[done:start])
-			out.WriteString(marker)
+			out.WriteString(Marker)
 		}
 		done = max(done, end)
 	}
@@ -109,9 +135,9 @@ func replace(s string, secrets []span) string {
 // markerAround returns the marker that a cut at i would split, or else the
 // empty span at i.
 func markerAround(s string, i int) span {
-	from := max(0, i-len(marker)+1)
-	if at := strings.Index(s[from:min(len(s), i+len(marker)-1)], marker); at >= 0 {
-		return span{from + at, from + at + len(marker)}
+	from := max(0, i-len(Marker)+1)
+	if at := strings.Index(s[from:min(len(s), i+len(Marker)-1)], Marker); at >= 0 {
+		return span{from + at, from + at + len(Marker)}
 	}
 	return span{i, i}
 }

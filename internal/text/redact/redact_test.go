@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,9 @@ import (
 const (
 	random  = "a1B2c3D4" + "e5F6g7H8" + "i9J0k1L2" + "m3N4o5P6" + "q7R8"
 	sha     = "3f786850e387550fdab836ed7e6dc881de23001b"
+	token   = "Zq8avT2m" + "Lw9xKp4R" + "u7NcY3eH"
+	hex64   = "9c1185a5c5e9fc54612808977ee8f548" + "b2258d31d7a0f3c64e1b97aa50c2e8d4"
+	seed    = "orbit lunar cabin velvet giant noble " + "maple quick razor tunnel wisdom zebra"
 	uuid    = "f31e60d1-5c2b-4e7a-9d10-0a1b2c3d4e5f"
 	begin   = "-----BEGIN RSA " + "PRIVATE KEY-----"
 	finish  = "-----END RSA " + "PRIVATE KEY-----"
@@ -22,7 +26,7 @@ var secretCases = []string{
 	"use «sk-" + "ant-api03-" + random + "_-x» now",
 	"«sk-" + "proj-" + random + "», «sk-" + random + "»",
 	`one\n«gh` + "p_" + random + `»\ntwo`,
-	"\x1b[32m«github" + "_pat_" + random + "»\x1b[0m",
+	"«github" + "_pat_" + random + "»",
 	"id «AK" + "IA" + "ABCDEFGH12345678».",
 	"?k=«AI" + "za" + random + "»&x=1",
 	"«xo" + "xb-123-456-" + random + "»",
@@ -54,7 +58,7 @@ var secretCases = []string{
 	"aws configure set aws_secret_access_key «SEKREToo/K7MDENG/" + "bPxRfiCYEXAMPLEKEYaaaaaaa» --profile x",
 	"npm config set _authToken «" + random + "»",
 	"user: x\npassword: «SEKRETqq»\nport: 1", "password: «xKqzPw»",
-	"12345678«gh" + "p_" + random + "»", "x«sk_" + "live_" + random + "»",
+	"«12345678gh" + "p_" + random + "»", "«xsk_" + "live_" + random + "»",
 
 	// Markdown and sentences
 	"**Password:** «swordfish»", "**Password**: `«swordfish»`", "- **API key:** «abc123def456» (staging)", "`DB_PASSWORD`: «hunter2»",
@@ -84,10 +88,19 @@ var secretCases = []string{
 	"keytool -storepass «changeit» -list", "smbclient //h/s -U me%«pw»", `ConvertTo-SecureString "«pw»" -AsPlainText`, "gh secret set X --body «abc»",
 	// Connection strings and webhooks
 	"postgres://app:«ab/cd»@db/x", "amqp://app:«a#b?c»@mq", "mysql://app:«/ab»@db", "app:«p@ss»@tcp(db:3306)/x", "jdbc:oracle:thin:scott/«tiger»@db:1521",
-	"AccountName=a;AccountKey=«" + random + "==»;EndpointSuffix=x", "https://a.blob.example/c?sv=1&sig=«" + random + "%3D»",
-	"https://discord" + ".com/«api/webhooks/123456789012345678/" + random + "»", "https://api.telegram.org/bot«123456789:A" + random + "»/getMe",
-	"«SG" + "." + random[:22] + "." + random + "».", "«" + sha[:32] + "-us" + "12»", "«key-" + sha[:32] + "»",
+	"AccountName=a;AccountKey=«" + random + "==»;EndpointSuffix=x", "https://a.blob.example/c?sv=1&sig=«" + random + "»%3D",
+	"https://discord" + ".com/«api/webhooks/123456789012345678/" + random + "»", "https://api.telegram.org/bot123456789:«A" + random + "»/getMe",
+	"SG" + ".«" + random[:22] + "».«" + random + "».", "«" + sha[:32] + "-us" + "12»", "«key-" + sha[:32] + "»",
 	"«sg" + "p_" + sha + "»", "«ZXlK" + "aGJHY2lPaU" + random + "»", "?access_token=«1234567890123456|" + random + "»",
+	// Random tokens, wherever they stand
+	"«" + token + "»", "it is «" + token + "».", "client.New(region, \"«" + token + "»\")", "https://rpc.example/v2/«" + token + "»?x=1", "ann,«" + token + "/+Qm7»,eu",
+	"| prod | «" + hex64 + "» |", "https://api.example/w?q=Oslo&appid=«" + hex64[:32] + "»", "«0x" + hex64 + "»", "«acme_live_" + token + "»",
+	`a\n«` + token + `»\nb`, "GET /reset/«" + token + "» 200", "«Xk9#mP2$vL8@qR4!zT»", "the hash key is «" + token + "»",
+	// Passwords that people choose, by a word nearby
+	"smtp.login('me@example.com', '«Summer2031!»')", "get(url, auth=('admin', '«hunter22»'))", "page.fill('#password', '«Winter99x»')",
+	"Initial root password:\n«Tr0ub4dor»", "Passwort: «geheim123»", "Mein Kennwort ist «Sommer2031»", "密码：«abc12345»", "Пароль: «qwertyuiop»", "contraseña=«verano2031»",
+	"パスワードは«Haru2031»です", "db.example:5432:shop:app:«swordfish»",
+	"MNEMONIC «" + seed + "» is it", "1. «" + strings.Replace(seed, " ", "\n2. ", 3) + "»",
 }
 
 var harmless = []string{
@@ -107,7 +120,7 @@ var harmless = []string{
 	"PRIMARY_KEY", "SORT_KEY=name", "cache_key = f(x)", "SORT_KEY=order20240101", `THEME_KEY = "settings_v2"`,
 	"SSH_KEY=id_ed25519", "password: NSString", "password: Buffer", "secret: ByteStr", "secret: HttpUrl",
 	"aws_secret_access_key belongs in the file", "then set password requirements", "git config set key " + sha,
-	"task-" + random, "highs_and_lows_of_the_year_in_review",
+	"highs_and_lows_of_the_year_in_review",
 	"task-ant-colony-optimisation", "sk-learn", "npm_config_registry", `hasPrefix(s, "` + begin + `")`,
 	"Reset the password field on logout", "**Password:** required", "| API_KEY | the key for the API |", "| token | string | yes |",
 	"| Key | Action |\n|---|---|\n| Ctrl+F5 | reload |", "the password is wrong", "hash the password to argon2id", "the token is " + uuid,
@@ -119,6 +132,11 @@ var harmless = []string{
 	"http://localhost:3000/@me", "http://localhost:${PORT}/u/a@b.c", "docker://node:lts/x@sha256:abc", `"%s:%s@tcp(%s)"`,
 	"https://hooks.slack" + ".com/services/XXX/YYY/ZZZ", "pat.some_long_attribute_name.another_attribute_name", "secret_manager",
 	"4b1d" + uuid[4:], `secret = "[REDACTED]"`, `write("secret: "+value)`, "API_KEY=sk-...", `TOKEN="gh_pat_xxxx"`, "Password *uint16", "GETPKEY = 0xc0946996",
+	"sha256:" + hex64, hex64 + "  app.tar.gz", `"integrity": "sha512-` + token + token + `=="`, "x v1.2.0 h1:" + token + "=", "md5: " + hex64[:32], "0x" + sha,
+	"toolu_01" + token, "/var/folders/zz/" + token + "/T/a", "dist/index-" + token + ".js", "--format=%H%x1f%an%x1f%ae%x1f%aI", "M4v6m4-6v6m1-10V4a1",
+	"getElementsByTagNameNS", "XMLHttpRequestUpload", "Base64URLEncoder2", "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "aarch64-unknown-linux-gnu", "claude-sonnet-4-5-20250929",
+	"20260214093000_add_utf8mb4_index", alnumChars, "feature/PROJ-1234-k8s-oauth2-s3", "Das Passwort ist falsch", "密码：必填", "smtp.login(user, password)",
+	"connect('db01prod')", "page.fill('#email', 'ann@example.com')", "when you have time please make sure that this change does not break the build for them",
 }
 
 var brackets = strings.NewReplacer("«", "", "»", "")
@@ -138,7 +156,7 @@ func TestSecretsAreReplaced(t *testing.T) {
 		want, rest, _ := strings.Cut(c, "«")
 		for part := range strings.SplitSeq(rest, "«") {
 			_, after, _ := strings.Cut(part, "»")
-			want += marker + after
+			want += Marker + after
 		}
 		if got := r.Text(brackets.Replace(c)); got != want {
 			t.Errorf("Text(%q) = %q", c, got)
@@ -212,5 +230,53 @@ func TestSecretsListsWhatIsNotRedactedYet(t *testing.T) {
 	got := mustNew(t, `act|z`).Secrets("TOKEN=abc [redacted] z")
 	if !slices.Equal(got, []string{"abc", "z"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestEscapesHideNothing(t *testing.T) {
+	for _, reset := range []string{"\x1b[0m", "\x1b(B\x1b[m", "\x1b]8;;\a", "\x1b7", "\x1b[?25l"} {
+		if got := mustNew(t).Text("\x1b[1mDB_PASSWORD" + reset + "=swordfish\nnext"); got != "DB_PASSWORD=[redacted]\nnext" {
+			t.Errorf("%q: got %q", reset, got)
+		}
+	}
+}
+
+// TestRandomTokensAreFound holds the rates that the manual gives.
+func TestRandomTokensAreFound(t *testing.T) {
+	const draws = 2000
+	source, r := rand.New(rand.NewPCG(1, 2)), mustNew(t)
+	for _, alphabet := range []string{alnumChars, lowerChars + digitChars, upperChars + digitChars, alnumChars + "+/", alnumChars + "-_"} {
+		for length, least := range map[int]float64{16: 0.9, 20: 0.96, 32: 0.99} {
+			found := 0
+			for range draws {
+				text := make([]byte, length)
+				for i := range text {
+					text[i] = alphabet[source.IntN(len(alphabet))]
+				}
+				if len(r.Text(string(text))) <= len(Marker)+length/4 {
+					found++
+				}
+			}
+			if float64(found) < least*draws {
+				t.Errorf("%d of %d tokens of %d from %s", found, draws, length, alphabet)
+			}
+		}
+	}
+}
+
+func TestAValueIsKnownAgainByItsPrint(t *testing.T) {
+	var prints []Print
+	mustNew(t).Collect("DB_PASSWORD=Summer2031! PGPASSWORD=postgres", &prints)
+	if got := Remove("try Summer2031! on postgres", prints); got != "try [redacted] on postgres" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestIsSecretFile(t *testing.T) {
+	for file, want := range map[string]bool{".env": true, `C:\app\.env.local`: true, "prod.env": true, "config/master.key": true, "~/.pgpass": true, "secrets/db.txt": true,
+		"deploy/secrets.yaml": true, "~/.ssh/id_ed25519": true, ".env.example": false, "id_ed25519.pub": false, "secrets/load.go": false, "env.ts": false, "": false} {
+		if IsSecretFile(file) != want {
+			t.Errorf("%s: want %v", file, want)
+		}
 	}
 }

@@ -35,7 +35,7 @@ var (
 )
 
 func init() {
-	for _, r := range slices.Concat(keyRules(), protocolRules(), commandRules(), blockRules(), nameRules()) {
+	for _, r := range slices.Concat(keyRules(), protocolRules(), commandRules(), blockRules(), nearRules(), nameRules()) {
 		trigram := roll(roll(roll(0, r.trigger[0]), r.trigger[1]), r.trigger[2]) & trigramMask
 		if bucketOf[trigram] == 0 {
 			bucketOf[trigram] = uint8(len(buckets))

@@ -32,7 +32,7 @@ func readValue(s string, i int) value {
 		end++
 	}
 	text := strings.TrimRight(s[i:end], ",;.:)]}")
-	if strings.HasSuffix(text, marker[:len(marker)-1]) {
+	if strings.HasSuffix(text, Marker[:len(Marker)-1]) {
 		text = s[i:min(end, i+len(text)+1)]
 	}
 	if strings.HasPrefix(s[i+len(text):], "...") && strings.TrimRight(text, "-_") != text {
@@ -85,7 +85,7 @@ func readQuoted(s string, start int, quote string) value {
 func (v value) isExpression() bool {
 	end := expression.skip(v.text, 0)
 	return end < len(v.text) && strings.IndexByte("([{<", v.text[end]) >= 0 && digits.count(v.text[:end]) <= 4 &&
-		!strings.HasPrefix(v.text[end:], marker)
+		!strings.HasPrefix(v.text[end:], Marker)
 }
 
 // isReference reports whether the value reads like the name of a variable or a type.
@@ -112,7 +112,7 @@ func namesSecret(s string) bool {
 // isPlaceholder reports whether s stands in for a secret or says where to get it.
 func isPlaceholder(s string) bool {
 	switch {
-	case strings.Trim(s, "*.:…•-_|>") == "", strings.EqualFold(s, marker), hasSuffixFold(s, "_xxxx"), hasSuffixFold(s, "-xxxx"), len(s) > 2 && strings.Trim(s, "xX-") == "":
+	case strings.Trim(s, "*.:…•-_|>") == "", strings.EqualFold(s, Marker), hasSuffixFold(s, "_xxxx"), hasSuffixFold(s, "-xxxx"), len(s) > 2 && strings.Trim(s, "xX-") == "":
 		return true
 	case s[0] == '$':
 		return isShellVariable(s[1:])

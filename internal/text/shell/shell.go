@@ -66,3 +66,12 @@ func (c Command) Value(letter byte, long string) string {
 	}
 	return ""
 }
+
+// IsCommit reports whether c makes a commit with git or jj.
+// isCommit reports whether a command asks git or jj for a commit.
+func (c Command) IsCommit() bool {
+	if c.Is("jj", "describe") || c.Is("jj", "desc") || c.Is("jj", "split") {
+		return c.Value('m', "message") != ""
+	}
+	return c.Is("git", "commit") && !slices.Contains(c.Args, "--dry-run") || c.Is("jj", "commit") || c.Is("jj", "ci")
+}
