@@ -192,10 +192,10 @@ func (w *walk) move(turn *Turn, e *event.Event) {
 }
 
 func (w *walk) isPrivate(e *event.Event) bool {
-	switch {
-	case e.Kind == event.Withheld:
+	switch e.Kind {
+	case event.Withheld:
 		return true
-	case e.Kind == event.Touched:
+	case event.Touched:
 		return e.Name == w.Key()
 	}
 	return w.KeepsOut() && w.watch.Event(e)
