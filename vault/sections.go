@@ -43,7 +43,7 @@ func (n *Note) sections(known func(key uint64) bool, reach reach) []section {
 		}
 		if reach != nil && !s.isEntry() && !known(s.key) && (current.id != "" || known(current.key)) {
 			if asked != len(all) {
-				asked, reached = len(all), reach(n, *current, i, n.strangersEnd(i, current, known))
+				asked, reached = len(all), reach(n, *current, i, n.nextKnownSection(i, current, known))
 			}
 			if i < reached {
 				continue
@@ -84,8 +84,8 @@ func (n *Note) sectionAt(i int, current *section, known func(key uint64) bool) (
 	return s, p.level <= current.level || s.minute >= 0 && current.id == ""
 }
 
-// strangersEnd returns where the next entry or known section starts.
-func (n *Note) strangersEnd(i int, current *section, known func(key uint64) bool) int {
+// nextKnownSection returns where the next entry or known section starts.
+func (n *Note) nextKnownSection(i int, current *section, known func(key uint64) bool) int {
 	for ; i < len(n.parts); i = n.parts[i].next {
 		if s, starts := n.sectionAt(i, current, known); starts && (s.isEntry() || known(s.key)) {
 			break

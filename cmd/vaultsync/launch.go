@@ -21,7 +21,7 @@ func (a *app) launch(e *engine.Engine) (launch, error) {
 		vault = v.Root
 	}
 	binary, err := a.lastingBinary()
-	flags, lost := e.Carried(vault)
+	flags, lost := e.FlagsForBackgroundRun(vault)
 	return launch{binary, flags, lost}, err
 }
 

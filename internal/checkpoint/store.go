@@ -21,7 +21,7 @@ import (
 	"vaultsync/internal/system/fileio"
 )
 
-const states ledger.Facts[state] = "checkpoint"
+const states = ledger.Facts[state](ledger.KindCheckpoint)
 
 const (
 	ledgerTimeout = 250 * time.Millisecond
@@ -53,15 +53,15 @@ func folder(c *config.Config, names ...string) string {
 }
 
 func (st *store) spoolPath(session string) string {
-	return folder(st.Config, "spool", ledger.Alias(session)+".json")
+	return folder(st.Config, "spool", ledger.HashID(session)+".json")
 }
 
 func privatePath(top, session string) string {
-	return filepath.Join(top, filepath.Dir(FilePath), "session-state."+ledger.Alias(session)+".json")
+	return filepath.Join(top, filepath.Dir(FilePath), "session-state."+ledger.HashID(session)+".json")
 }
 
 func (st *store) markPath(top, session string) string {
-	return folder(st.Config, "written", ledger.Alias(resolved(top)+"\n"+session))
+	return folder(st.Config, "written", ledger.HashID(resolved(top)+"\n"+session))
 }
 
 func resolved(dir string) string {
@@ -88,7 +88,7 @@ func lock(c *config.Config, top string, timeout time.Duration) (unlock func(), e
 	if err := os.MkdirAll(folder(c), 0o700); err != nil {
 		return nil, fmt.Errorf("make the state folder: %w; choose another with --state-dir", err)
 	}
-	l := flock.New(folder(c, ledger.Alias(resolved(top))+".lock"))
+	l := flock.New(folder(c, ledger.HashID(resolved(top))+".lock"))
 	waiting, stop := context.WithTimeout(context.Background(), timeout)
 	defer stop()
 	if _, err := l.TryLockContext(waiting, 5*time.Millisecond); err != nil {
@@ -156,7 +156,7 @@ func (st *store) save(s *state, top string, dirs ...string) error {
 // put stores a state in the ledger, unless the session is omitted from it.
 func (st *store) put(s *state) (omitted bool, err error) {
 	err = st.ledger.UpdateDurably(func(tx *ledger.Tx) error {
-		omission, _, err := ledger.Omissions.Get(tx.Reader, ledger.Alias(s.Session))
+		omission, _, err := ledger.Omissions.Get(tx.Reader, ledger.HashID(s.Session))
 		omitted = omission.Forgotten
 		if omitted || err != nil {
 			return err

@@ -25,7 +25,7 @@ type reminder struct {
 // after every turn, it reads the whole transcript only if the new lines give cause.
 func Suggest(c *config.Config, session Session) (string, error) {
 	id := ingest.SessionID(session.ID)
-	path := folder(c, "reminders", ledger.Alias(id))
+	path := folder(c, "reminders", ledger.HashID(id))
 	var last reminder
 	readJSON(path, &last)
 	found, next, err := mayHaveMilestone(session.Transcript, last.Read)

@@ -23,10 +23,10 @@ func (c *Config) bare(file string) *Config {
 	return bare
 }
 
-// Carried returns the flags that give these settings to a process in a bare environment, such as a
+// FlagsForBackgroundRun returns the flags that give these settings to a process in a bare environment, such as a
 // scheduled one, and the keys that no flag can carry. What the config file says is left to it, so
 // that a later edit takes effect.
-func (c *Config) Carried(vault string) (flags, lost []string) {
+func (c *Config) FlagsForBackgroundRun(vault string) (flags, lost []string) {
 	file := ""
 	if c.HasFile() {
 		file, flags = c.Path, []string{"--config", c.Path}

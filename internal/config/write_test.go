@@ -97,13 +97,13 @@ func TestSaveLeavesNothingToCarry(t *testing.T) {
 		"CLAUDE_CONFIG_DIR=claude", "SDD_ROOT_DIR=sdd", "XDG_STATE_HOME="+t.TempDir())
 	want := []string{"--config", c.Path, "--vault", c.Vault, "--state-dir", c.StateDir, "--tz", "Asia/Tokyo", "--machine", "desk",
 		"--hourly-rate", "0", "--claude-dir", c.ClaudeDirs[0]}
-	if flags, lost := c.Carried(c.Vault); !slices.Equal(flags, want) || !slices.Equal(lost, []string{"hook_logs"}) {
+	if flags, lost := c.FlagsForBackgroundRun(c.Vault); !slices.Equal(flags, want) || !slices.Equal(lost, []string{"hook_logs"}) {
 		t.Errorf("before: carried %q and lost %q", flags, lost)
 	}
 	if _, err := c.Save(); err != nil {
 		t.Fatal(err)
 	}
-	if flags, lost := c.Carried(c.Vault); !slices.Equal(flags, want[:2]) || lost != nil {
+	if flags, lost := c.FlagsForBackgroundRun(c.Vault); !slices.Equal(flags, want[:2]) || lost != nil {
 		t.Errorf("after: carried %q and lost %q", flags, lost)
 	}
 }

@@ -54,7 +54,7 @@ var trailers = regexp.MustCompile(`(?m)^(?:\w+(?:-\w+)+: |\S* ?Generated with |(
 func (s *Step) pushes() bool {
 	return s.branch != "" && s.branch != "HEAD" && slices.ContainsFunc(s.commands, func(c shell.Command) bool {
 		operands := c.Operands()
-		return c.Is("git", "push") && s.vouchesFor(c) && (len(operands) < 3 || operands[2] == s.branch || operands[2] == "HEAD") &&
+		return c.Is("git", "push") && s.provesSuccessOf(c) && (len(operands) < 3 || operands[2] == s.branch || operands[2] == "HEAD") &&
 			!slices.ContainsFunc(c.Args, func(arg string) bool { return phrase.HasPrefix(arg, "--dry-run", "-d", "--delete", "--tags") })
 	})
 }
@@ -77,7 +77,7 @@ func (d *Digest) findCommits() {
 // addCommits adds those that a step made of some work, and reports whether there were any.
 func (d *Digest) addCommits(step *Step, work []*Step) bool {
 	made, amends := step.commits()
-	if len(made) == 0 || d.triesOut(step) {
+	if len(made) == 0 || d.inScratchDir(step) {
 		return false
 	}
 	for i := range made {
@@ -96,8 +96,8 @@ func (d *Digest) addCommits(step *Step, work []*Step) bool {
 	return true
 }
 
-// triesOut reports whether a step works in a scratch folder that is not the session's own.
-func (d *Digest) triesOut(step *Step) bool {
+// inScratchDir reports whether a step works in a scratch folder that is not the session's own.
+func (d *Digest) inScratchDir(step *Step) bool {
 	return !isScratch(d.top) && slices.ContainsFunc(step.commands, func(c shell.Command) bool {
 		return (c.Program == "cd" || c.Program == "git") && slices.ContainsFunc(c.Args[:min(2, len(c.Args))], isScratch)
 	})
@@ -120,14 +120,14 @@ func busiest(steps []*Step) *Turn {
 // commits trusts git's output, which stands even if a later command failed. Without it, only an exit
 // status that is the commit's own shows that no hook refused it.
 func (s *Step) commits() (made []Commit, amends bool) {
-	var asked, vouched []Commit
+	var asked, proven []Commit
 	for _, c := range s.commands {
 		if c.IsCommit() {
 			subject, body, _ := strings.Cut(strings.TrimSpace(c.Value('m', "message")+"\n"+c.Input), "\n")
 			commit := Commit{At: s.At, Subject: subject, Body: strings.TrimSpace(body), Turn: s.Turn}
 			asked, amends = append(asked, commit), amends || slices.Contains(c.Args, "--amend")
-			if s.vouchesFor(c) {
-				vouched = append(vouched, commit)
+			if s.provesSuccessOf(c) {
+				proven = append(proven, commit)
 			}
 		}
 	}
@@ -143,9 +143,9 @@ func (s *Step) commits() (made []Commit, amends bool) {
 			}
 			made = append(made, commit)
 		}
-		for i := range vouched { // jj lists changes after any command, so only its sha is taken from there.
-			if sha, subject, ok := phrase.ChangeLine(strings.TrimSpace(line)); ok && subject == vouched[i].Subject {
-				vouched[i].SHA = sha[:7]
+		for i := range proven { // jj lists changes after any command, so only its sha is taken from there.
+			if sha, subject, ok := phrase.ChangeLine(strings.TrimSpace(line)); ok && subject == proven[i].Subject {
+				proven[i].SHA = sha[:7]
 			}
 		}
 	}
@@ -155,13 +155,15 @@ func (s *Step) commits() (made []Commit, amends bool) {
 		made = append(asked, Commit{At: s.At, Turn: s.Turn})[:1]
 		made[0].SHA = s.reference[:min(7, len(s.reference))]
 	case !phrase.Contains(s.Output, "nothing to commit", "no changes added"):
-		made = vouched
+		made = proven
 	}
 	return made, amends
 }
 
-// vouchesFor reports whether the step's success shows that one of its commands succeeded.
-func (s *Step) vouchesFor(c shell.Command) bool { return s.succeeded() && !s.background && !c.Masked }
+// provesSuccessOf reports whether the step's success shows that one of its commands succeeded.
+func (s *Step) provesSuccessOf(c shell.Command) bool {
+	return s.succeeded() && !s.background && !c.Masked
+}
 
 // findDeeds notes what turns did beside edits and commits: pull requests, issues and plans. A pull
 // request stands for all the work since the one before.
@@ -220,7 +222,7 @@ func (s *Step) deeds() (points []Point) {
 					points = append(points, opened(s.At, address, c.Value('t', "title")))
 				}
 			}
-		case !s.vouchesFor(c):
+		case !s.provesSuccessOf(c):
 		case (c.Is("gh", "pr", "merge") || c.Is("glab", "mr", "merge")) && !slices.Contains(c.Args, "--auto") && len(operands) > 2:
 			points = append(points, Point{Kind: KindMerge, At: s.At, Text: "Merged pull request #" + operands[2][strings.LastIndexByte(operands[2], '/')+1:]})
 		case isFiling(operands[:min(2, len(operands))]) || c.Is("bd", "create"):

@@ -86,7 +86,7 @@ func (t *troubleshooter) judgeCommand(i int) {
 	}
 	if test := slices.IndexFunc(commands, isTest); test >= 0 {
 		step.tests = verdictOf(step.Output)
-		if step.tests == noVerdict && step.vouchesFor(commands[test]) {
+		if step.tests == noVerdict && step.provesSuccessOf(commands[test]) {
 			step.tests = passed
 		}
 		if step.tests == failed {
@@ -107,7 +107,7 @@ func (t *troubleshooter) judgeCommand(i int) {
 		return
 	}
 	for _, c := range commands {
-		if isTest(c) && step.tests == passed || !isTest(c) && step.vouchesFor(c) {
+		if isTest(c) && step.tests == passed || !isTest(c) && step.provesSuccessOf(c) {
 			t.fix(name(c), step)
 		}
 	}

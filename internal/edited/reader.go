@@ -17,7 +17,7 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/ledger/pack"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/query"
@@ -67,12 +67,12 @@ func NewReader(q *query.Query, l *ledger.Reader, site *publish.Site, redactor *r
 		return nil, err
 	}
 	for _, s := range q.Sessions {
-		if id := notes.Session + s.ID(); known[id] == nil && filepath.IsLocal(s.OwnerNote) {
+		if id := noteid.Session + s.ID(); known[id] == nil && filepath.IsLocal(s.OwnerNote) {
 			known[id] = &ledger.Note{ID: id, Path: s.OwnerNote}
 		}
 	}
 	for day := range q.ByDay {
-		if id := notes.DayID(day); known[id] == nil {
+		if id := noteid.OfDay(day); known[id] == nil {
 			known[id] = &ledger.Note{ID: id, Path: q.Config().Layout.Path(site.Folder, layout.Daily, layout.Values{Date: day.Time()})}
 		}
 	}
@@ -84,7 +84,7 @@ func NewReader(q *query.Query, l *ledger.Reader, site *publish.Site, redactor *r
 func (r *Reader) find(known map[string]*ledger.Note) {
 	var all []*file
 	for _, n := range known {
-		if strings.HasSuffix(n.Path, ".md") && !notes.IsYours(n.ID) {
+		if strings.HasSuffix(n.Path, ".md") && !noteid.IsYours(n.ID) {
 			all = append(all, &file{Note: *n})
 		}
 	}
@@ -148,7 +148,7 @@ func (r *Reader) page(id string) (page, error) {
 	switch f := r.files[id]; {
 	case f == nil, f.Untouched && f.Ours && !f.Pending && f.onDisk == f.Stamp:
 		return page{}, nil
-	case strings.HasPrefix(id, notes.Session):
+	case strings.HasPrefix(id, noteid.Session):
 		return r.read(f)
 	default:
 		return f.shared()
@@ -179,9 +179,9 @@ func (r *Reader) NoteStamp(id string) uint64 {
 
 // Stamp changes whenever your edits to a session may have. It reads none of its own notes.
 func (r *Reader) Stamp(s *history.Session) (uint64, error) {
-	sum := r.NoteStamp(notes.Session + s.ID())
+	sum := r.NoteStamp(noteid.Session + s.ID())
 	for _, day := range s.Days {
-		sum = 31*sum + r.NoteStamp(notes.DayID(day))
+		sum = 31*sum + r.NoteStamp(noteid.OfDay(day))
 	}
 	// A project's note is rewritten for the work of any session, so only its edits are counted.
 	p, err := r.projectPage(s)
@@ -199,7 +199,7 @@ func (r *Reader) Stamp(s *history.Session) (uint64, error) {
 
 // projectPage is empty unless we write the note, since only a record tells which decisions it had.
 func (r *Reader) projectPage(s *history.Session) (page, error) {
-	if f := r.files[notes.Project+s.Project.Key]; f != nil && f.Ours {
+	if f := r.files[noteid.Project+s.Project.Key]; f != nil && f.Ours {
 		return r.page(f.ID)
 	}
 	return page{}, nil
@@ -207,7 +207,7 @@ func (r *Reader) projectPage(s *history.Session) (page, error) {
 
 // noteName returns what a link to a session's note holds, or "".
 func (r *Reader) noteName(s *history.Session) string {
-	if f := r.files[notes.Session+s.ID()]; f != nil {
+	if f := r.files[noteid.Session+s.ID()]; f != nil {
 		return strings.TrimSuffix(path.Base(f.Path), ".md")
 	}
 	return ""

@@ -10,6 +10,7 @@ import (
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/vault"
 )
@@ -62,7 +63,7 @@ type merger struct {
 }
 
 func (m *merger) readEntry(day calendar.Day) error {
-	p, err := m.page(notes.DayID(day))
+	p, err := m.page(noteid.OfDay(day))
 	if err != nil || len(p.Lines) == 0 {
 		return err
 	}
@@ -93,7 +94,7 @@ func (m *merger) readEntry(day calendar.Day) error {
 }
 
 func (m *merger) readNote() error {
-	p, err := m.page(notes.Session + m.session.ID())
+	p, err := m.page(noteid.Session + m.session.ID())
 	if err != nil || len(p.Lines) == 0 {
 		return err
 	}
@@ -143,7 +144,7 @@ func (m *merger) compare(p page, listed []digest.Point, isEntry bool) (others []
 
 func (m *merger) readProject() error {
 	p, err := m.projectPage(m.session)
-	f := m.files[notes.Session+m.session.ID()]
+	f := m.files[noteid.Session+m.session.ID()]
 	if err != nil || len(p.Lines) == 0 {
 		return err
 	}
@@ -153,7 +154,7 @@ func (m *merger) readProject() error {
 	}
 	for _, point := range m.story.Notes {
 		decision := notes.Decision{Day: calendar.At(point.At, m.query.Zone), Text: point.Text, ByModel: point.ByModel,
-			Session: links.To(notes.Session+m.session.ID(), m.session.Headline)}
+			Session: links.To(noteid.Session+m.session.ID(), m.session.Headline)}
 		if point.Kind == digest.KindDecision && p.Removed(decision.Line()) {
 			m.removed[point.Text] = true
 		}

@@ -5,6 +5,7 @@ import (
 
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/text/phrase"
 )
@@ -20,12 +21,12 @@ type SharedNote struct {
 func (r *Reader) SharedNotes() (all []SharedNote) {
 	projects := map[string]*history.Project{}
 	for _, p := range r.query.Projects {
-		projects[notes.Project+p.Key] = p
+		projects[noteid.Project+p.Key] = p
 	}
 	for id, f := range r.files {
-		if day, isLog := notes.DayOf(id); isLog {
+		if day, isLog := noteid.DayOf(id); isLog {
 			all = append(all, SharedNote{ID: id, Day: day})
-		} else if f.Ours && (projects[id] != nil || phrase.HasPrefix(id, notes.Week, notes.Month, notes.Dashboard)) {
+		} else if f.Ours && (projects[id] != nil || phrase.HasPrefix(id, noteid.Week, noteid.Month, noteid.Dashboard)) {
 			all = append(all, SharedNote{id, projects[id], calendar.At(f.onDisk.Modified/1e6, r.query.Zone)})
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/plan"
 	"vaultsync/internal/publish"
@@ -74,7 +75,7 @@ func (e *Engine) locate(r *ledger.Reader, v *vault.Vault, log *Trouble) (view Vi
 	var files *tree.Tree
 	var used []string
 	if v != nil {
-		if view.Site, err = publish.Locate(r, tree.Tree{Vault: v, Folder: e.Folder, Identify: notes.Identify}); err != nil {
+		if view.Site, err = publish.Locate(r, tree.Tree{Vault: v, Folder: e.Folder, Identify: noteid.Identify}); err != nil {
 			return view, err
 		}
 		files = &view.Site.Tree

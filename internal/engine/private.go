@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"vaultsync/internal/checkpoint"
-	"vaultsync/internal/enrich"
 	"vaultsync/internal/forget"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
@@ -43,8 +42,7 @@ func (r *run) redactStored() error {
 				skills.Proposals.Delete(tx, name)
 			}
 		}
-		found = forget.Secrets(tx, r.Redactor, found, string(enrich.Written), string(enrich.OwnSummaries),
-			string(skills.Proposals), "dismissed-skill", string(ingest.HookedSessions))
+		found = forget.Secrets(tx, r.Redactor, found)
 		return nil
 	})
 	if !found || err != nil {

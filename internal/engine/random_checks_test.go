@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"vaultsync/internal/engine"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/hidden"
 )
 
 func idOf(note, text string) string {
-	return notes.Identify(path.Base(note), []byte(text[:hidden.FindFrontmatter([]byte(text)).Body]))
+	return noteid.Identify(path.Base(note), []byte(text[:hidden.FindFrontmatter([]byte(text)).Body]))
 }
 
 // byID returns the notes of ours by their ids, with LF line ends.
@@ -115,7 +115,7 @@ func (p *play) wantAsCleanRun() {
 	other.run(engine.Request{})
 	clean, ours := byID(other.files()), byID(p.files())
 	for _, id := range slices.Sorted(maps.Keys(ours)) {
-		if strings.HasPrefix(id, notes.Day) && clean[id] == "" {
+		if strings.HasPrefix(id, noteid.Day) && clean[id] == "" {
 			clean[id] = "" // A log that its work has left must give no figures.
 		}
 	}
@@ -129,7 +129,7 @@ func (p *play) wantAsCleanRun() {
 		// its work has left the day.
 		isTheirs := func(figure string) bool {
 			block, _, _ := strings.Cut(figure, " - ")
-			return savingsPattern.MatchString(figure) && (p.altered[id] || len(p.altered) > 0 && !strings.HasPrefix(id, notes.Day)) ||
+			return savingsPattern.MatchString(figure) && (p.altered[id] || len(p.altered) > 0 && !strings.HasPrefix(id, noteid.Day)) ||
 				strings.HasPrefix(block, "vs-") && !strings.Contains(clean[id], block)
 		}
 		want, got := slices.DeleteFunc(figuresOf(clean[id]), isTheirs), slices.DeleteFunc(figuresOf(ours[id]), isTheirs)

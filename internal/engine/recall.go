@@ -12,7 +12,7 @@ import (
 
 	"vaultsync/internal/config"
 	"vaultsync/internal/edited"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/search"
 	"vaultsync/internal/text/hidden"
 )
@@ -74,7 +74,7 @@ func (e *Engine) SessionOfNote(path string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("read the note: %w", err)
 	}
-	id := notes.SessionOf(notes.Identify(filepath.Base(path), text[:hidden.FindFrontmatter(text).Body]))
+	id := noteid.SessionOf(noteid.Identify(filepath.Base(path), text[:hidden.FindFrontmatter(text).Body]))
 	if id == "" {
 		return "", config.Errorf("%s is not a session's note: its properties name none; give one from the sessions folder", path)
 	}

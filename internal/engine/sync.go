@@ -9,6 +9,7 @@ import (
 	"vaultsync/internal/forget"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/plan"
 	"vaultsync/internal/publish"
@@ -88,7 +89,7 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 		return err
 	}
 	index, err := publish.Survey(r.ledger, r.Site, publish.SurveyOptions{Role: strconv.FormatBool(r.Machines.Leads()),
-		Search: request.Backfill != nil || purge.All, MayBeEmpty: request.Backfill != nil, Ignore: notes.IsYours, Fixed: plan.IsFixed})
+		Search: request.Backfill != nil || purge.All, MayBeEmpty: request.Backfill != nil, Ignore: noteid.IsYours, Fixed: plan.IsFixed})
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 	scope := &plan.Scope{Templates: templates, Selection: selection, Config: r.Config, Ledger: r.ledger, Query: r.Query, Machines: r.Machines, Index: index,
 		Purge: purge.Purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
 	writer := &publish.Writer{Index: index, Command: cmp.Or(request.Command, "now"), Settings: plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name),
-		Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, Buries: purge.IsPending() || len(r.Query.Hidden) > 0}
+		Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, LeavesTombstones: purge.IsPending() || len(r.Query.Hidden) > 0}
 	defer func() {
 		result.Outcome, result.Report = writer.Outcome, scope.Report
 		for i, w := range result.Writes { // A diff shows the lines that lose a secret.

@@ -76,8 +76,8 @@ type quota struct {
 }
 
 const (
-	quotas    ledger.Facts[quota] = "model-quota"
-	retryRest                     = 30 * time.Minute
+	quotas    = ledger.Facts[quota](ledger.KindModelQuota)
+	retryRest = 30 * time.Minute
 )
 
 // takeQuota counts a call before it is made, and reports whether the daily cap allows it.

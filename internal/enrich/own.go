@@ -16,7 +16,7 @@ import (
 )
 
 // OwnSummaries holds, by session, what was handed over from within it.
-const OwnSummaries ledger.Facts[digest.Supplied] = "own-summary"
+const OwnSummaries = ledger.Facts[digest.Supplied](ledger.KindOwnSummary)
 
 // An OwnSummary is what the model in a session hands over, with your estimate. Any part may be empty.
 type OwnSummary struct {

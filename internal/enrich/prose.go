@@ -22,7 +22,7 @@ type Prose struct {
 }
 
 // Written holds the prose by session.
-const Written ledger.Facts[Prose] = "prose"
+const Written = ledger.Facts[Prose](ledger.KindProse)
 
 const maxTries = 3
 
@@ -79,7 +79,7 @@ func (c *Client) ask(ctx context.Context, l *ledger.Ledger, s *history.Session, 
 	}
 	return failure == nil, l.Update(func(tx *ledger.Tx) error {
 		// The session may have been forgotten while the model was at work.
-		omission, _, err := ledger.Omissions.Get(tx.Reader, ledger.Alias(s.SessionID()))
+		omission, _, err := ledger.Omissions.Get(tx.Reader, ledger.HashID(s.SessionID()))
 		if !omission.Forgotten {
 			Written.PutAbout(tx, s.ID(), s.ID(), p)
 			tx.Touch(s.ID())

@@ -12,7 +12,7 @@ import (
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/project"
 	"vaultsync/internal/query"
 )
@@ -32,7 +32,7 @@ func (s Selection) Erase(tx *ledger.Tx, q *query.Query, now time.Time, subjects 
 	rules.Include, rules.Exclude = nil, nil
 	whole, own := map[string][]int64{}, map[string]bool{} // by session, the quarter hours of those that go whole
 	for _, part := range s.Sessions {
-		own[part.ID()], subjects = part.Owner == q.Machine, append(subjects, notes.Session+part.ID())
+		own[part.ID()], subjects = part.Owner == q.Machine, append(subjects, noteid.Session+part.ID())
 		if s.hasAllOf(q, part.SessionID()) {
 			whole[part.SessionID()] = append(whole[part.SessionID()], quarters(part)...)
 		} else {
@@ -63,12 +63,12 @@ func (s Selection) Erase(tx *ledger.Tx, q *query.Query, now time.Time, subjects 
 		}
 	}
 	tx.SchedulePurge(func(v ledger.VaultID, p *ledger.Purge, n *ledger.Note) {
-		if !n.Ours && own[notes.SessionOf(n.ID)] { // It was written under a state folder since lost.
+		if !n.Ours && own[noteid.SessionOf(n.ID)] { // It was written under a state folder since lost.
 			n.Ours = true
 			tx.PutNote(v, n)
 		}
-		if slices.Contains(subjects, n.ID) || slices.Contains(subjects, notes.Session+notes.SessionOf(n.ID)) {
-			p.Subjects = append(p.Subjects, ledger.Alias(n.ID))
+		if slices.Contains(subjects, n.ID) || slices.Contains(subjects, noteid.Session+noteid.SessionOf(n.ID)) {
+			p.Subjects = append(p.Subjects, ledger.HashID(n.ID))
 		}
 	})
 	return machines.ReadRecordsAgain(tx) // Their lines leave their minutes.

@@ -12,6 +12,7 @@ import (
 
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/system/trouble"
@@ -24,19 +25,19 @@ const trash = ".trash"
 // ClearReturned takes our text out of the notes that a purge removed and a sync has brought back.
 // Mine reports whether this machine writes a note.
 func ClearReturned(l *ledger.Ledger, site *publish.Site, mine func(id string) bool, log *trouble.Log) error {
-	buried, err := site.Tombstones(l.Reader)
-	if err != nil || len(buried) == 0 || l.DryRun {
+	tombstones, err := site.Tombstones(l.Reader)
+	if err != nil || len(tombstones) == 0 || l.DryRun {
 		return err
 	}
 	root, charts := site.Folder, path.Join(site.Folder, "charts")
-	if slices.ContainsFunc(slices.Collect(maps.Values(buried)), func(t publish.Tombstone) bool { return t.Outside }) {
+	if slices.ContainsFunc(slices.Collect(maps.Values(tombstones)), func(t publish.Tombstone) bool { return t.Outside }) {
 		root = "."
 	}
 	files, _ := site.Walk(root)
 	for _, entry := range site.List(charts) {
 		files = append(files, path.Join(charts, entry.Name()))
 	}
-	files = slices.DeleteFunc(files, func(file string) bool { return buried[ledger.Alias(file)].Note == "" })
+	files = slices.DeleteFunc(files, func(file string) bool { return tombstones[ledger.HashID(file)].Note == "" })
 	if len(files) == 0 {
 		return nil
 	}
@@ -48,8 +49,8 @@ func ClearReturned(l *ledger.Ledger, site *publish.Site, mine func(id string) bo
 		files = slices.DeleteFunc(files, func(file string) bool { return n.Ours && n.Path == file })
 	}
 	for _, file := range files {
-		t, id := buried[ledger.Alias(file)], site.IDOf(file)
-		if path.Dir(file) == charts && mine(notes.Chart) || ledger.Alias(id) == t.Note && mine(id) {
+		t, id := tombstones[ledger.HashID(file)], site.IDOf(file)
+		if path.Dir(file) == charts && mine(noteid.Chart) || ledger.HashID(id) == t.Note && mine(id) {
 			clearFile(site, file, id, t.Record, log)
 		}
 	}
@@ -59,7 +60,7 @@ func ClearReturned(l *ledger.Ledger, site *publish.Site, mine func(id string) bo
 // clearFile takes our text out of a file that no run writes, and keeps no backup.
 func clearFile(site *publish.Site, file, id string, record []byte, log *trouble.Log) {
 	old, err := site.Read(file)
-	_, isLog := notes.DayOf(id)
+	_, isLog := noteid.DayOf(id)
 	if isLog && err == nil && !bytes.Contains(old, []byte("^vs-")) {
 		return // Another tool has begun a log there.
 	}
@@ -107,7 +108,7 @@ func moveAside(site *publish.Site, from string) (string, error) {
 // clearTrash takes our text out of the deleted notes that hold a trace, or whose subject p touched.
 func (p Job) clearTrash(r *ledger.Reader, w *publish.Writer, traces Traces) error {
 	x := w.Index
-	buried, err := x.Tombstones(r)
+	tombstones, err := x.Tombstones(r)
 	if err != nil {
 		return err
 	}
@@ -122,8 +123,8 @@ func (p Job) clearTrash(r *ledger.Reader, w *publish.Writer, traces Traces) erro
 		if err != nil {
 			return err
 		}
-		for _, t := range buried {
-			if record == nil && t.Note == ledger.Alias(id) {
+		for _, t := range tombstones {
+			if record == nil && t.Note == ledger.HashID(id) {
 				record = t.Record
 			}
 		}
@@ -135,7 +136,7 @@ func (p Job) clearTrash(r *ledger.Reader, w *publish.Writer, traces Traces) erro
 // WarnOfLeftovers names the notes of ours that still hold a trace, after a purge and once for each
 // set of redaction rules.
 func (t Traces) WarnOfLeftovers(l *ledger.Ledger, w *publish.Writer, purged bool) error {
-	x, rules := w.Index, ledger.Alias(t.redactor.Rules())
+	x, rules := w.Index, ledger.HashID(t.redactor.Rules())
 	if last, err := l.Purge(x.ID); err != nil || l.DryRun || last.Redaction == rules && !purged {
 		return err
 	}

@@ -73,7 +73,7 @@ func (p Job) Finish(l *ledger.Ledger, c *config.Config, w *publish.Writer, remna
 	next.All, next.Notes, next.Renames = false, nil, nil
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(w.Failed))) {
 		if p.Covers(id) {
-			next.Notes = append(next.Notes, ledger.Alias(id))
+			next.Notes = append(next.Notes, ledger.HashID(id))
 		}
 	}
 	if err != nil || !p.All && slices.Equal(next.Notes, p.Notes) {

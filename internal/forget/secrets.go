@@ -9,7 +9,7 @@ import (
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ingest/secrets"
 	"vaultsync/internal/ledger"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/redact"
 )
 
@@ -18,12 +18,12 @@ const redactedWith = "redaction"
 // RulesChanged reports whether the ledger was last cleaned by other rules than the redactor's.
 func RulesChanged(r *ledger.Reader, redactor *redact.Redactor) (bool, error) {
 	last, _, err := ledger.Settings.Get(r, redactedWith)
-	return last != ledger.Alias(redactor.Rules()), err
+	return last != ledger.HashID(redactor.Rules()), err
 }
 
-// Secrets redacts what the ledger holds, facts of the given kinds included. If it finds anything, or
+// Secrets redacts what the ledger holds. If it finds anything, or
 // a caller has, it drops the backups and schedules a purge.
-func Secrets(tx *ledger.Tx, redactor *redact.Redactor, found bool, factKinds ...string) bool {
+func Secrets(tx *ledger.Tx, redactor *redact.Redactor, found bool) bool {
 	bySession, prints := map[string][]string{}, map[string][]redact.Print{}
 	tx.Clean(func(session, text string) string {
 		own := prints[session]
@@ -41,8 +41,8 @@ func Secrets(tx *ledger.Tx, redactor *redact.Redactor, found bool, factKinds ...
 		last.Secrets = append(last.Secrets, prints[session]...)
 		secrets.Remove(s.Marks, s.Events)
 		prints[session], found = last.Secrets, found || secrets.TextHash(s.Events) != before
-	}, factKinds...)
-	ledger.Settings.Put(tx, redactedWith, ledger.Alias(redactor.Rules()))
+	})
+	ledger.Settings.Put(tx, redactedWith, ledger.HashID(redactor.Rules()))
 	if !found {
 		return false
 	}
@@ -50,12 +50,12 @@ func Secrets(tx *ledger.Tx, redactor *redact.Redactor, found bool, factKinds ...
 		if !n.Ours {
 			return // It may be another machine's.
 		}
-		session, _ := usage.SplitID(notes.SessionOf(n.ID))
+		session, _ := usage.SplitID(noteid.SessionOf(n.ID))
 		if len(bySession[session]) > 0 && session != "" || redactor.Text(n.Path) != n.Path {
-			p.Subjects = append(p.Subjects, ledger.Alias(n.ID))
+			p.Subjects = append(p.Subjects, ledger.HashID(n.ID))
 		}
 		if session != "" && (redact.Remove(redactor.Text(n.Path), prints[session]) != n.Path || holdsAny(path.Base(n.Path), bySession[session])) {
-			p.Renames = append(p.Renames, ledger.Alias(n.ID))
+			p.Renames = append(p.Renames, ledger.HashID(n.ID))
 		}
 	})
 	return true

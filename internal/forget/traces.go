@@ -16,13 +16,13 @@ import (
 func (s Selection) putMarks(tx *ledger.Tx, q *query.Query) {
 	for _, session := range s.Sessions {
 		if session.ID() != session.SessionID() {
-			ledger.ForgottenMarks.Put(tx, ledger.Alias(session.LongID()[:8]), true)
+			ledger.ForgottenMarks.Put(tx, ledger.HashID(session.LongID()[:8]), true)
 		}
 		if s.hasAllOf(q, session.SessionID()) {
-			ledger.ForgottenMarks.Put(tx, ledger.Alias(session.ShortID()), true)
+			ledger.ForgottenMarks.Put(tx, ledger.HashID(session.ShortID()), true)
 		}
 		if s.WholeProject {
-			ledger.ForgottenMarks.Put(tx, ledger.Alias(inert.FileName(session.Project.Name, 100)), true)
+			ledger.ForgottenMarks.Put(tx, ledger.HashID(inert.FileName(session.Project.Name, 100)), true)
 		}
 	}
 }
@@ -49,7 +49,7 @@ func (t Traces) forgotten(note []byte) (found []string) {
 		return nil
 	}
 	for _, match := range reference.FindAllSubmatch(note, -1) {
-		if word := string(match[1]) + string(match[2]); t.marks[ledger.Alias(word)] {
+		if word := string(match[1]) + string(match[2]); t.marks[ledger.HashID(word)] {
 			found = append(found, word)
 		}
 	}

@@ -10,20 +10,20 @@ type Commits map[string]int64
 // AnyBranch is the key of a commit on whatever branch.
 const AnyBranch = ""
 
-// An Aftermath is what happened outside a session that its notes depend on.
-type Aftermath struct {
+// An LaterCommits is what happened outside a session that its notes depend on.
+type LaterCommits struct {
 	Commits   Commits // shared by the sessions of a checkout
 	Continued bool    // another session began in its checkout as it ended, as when a plan is handed on
 	Gone      bool    // it can no longer be resumed
 }
 
 // CommittedSince reports whether a commit followed an instant.
-func (a Aftermath) CommittedSince(at int64, branch string) bool {
+func (a LaterCommits) CommittedSince(at int64, branch string) bool {
 	return max(a.Commits[AnyBranch], a.Commits[branch]) > at
 }
 
 // fingerprint is the same for all commits after a session's end, so that its notes come to rest.
-func (a Aftermath) fingerprint(start, end int64) (sum uint64) {
+func (a LaterCommits) fingerprint(start, end int64) (sum uint64) {
 	for i, set := range []bool{a.Continued, a.Gone, a.Commits[AnyBranch] > end} {
 		if set {
 			sum |= 1 << i

@@ -52,7 +52,7 @@ type Session struct {
 	Days         []calendar.Day
 	// Sharer is the same for all sessions of a project, hidden or not. Parallel time is shared by it.
 	Sharer string
-	Aftermath
+	LaterCommits
 
 	belonging uint64 // a hash of its project and owner
 }

@@ -180,5 +180,5 @@ func SessionID(id string) string {
 	if len(id) <= 80 && !strings.ContainsFunc(id, func(r rune) bool { return !strings.ContainsRune(allowed, r) }) {
 		return id
 	}
-	return ledger.Alias(id)
+	return ledger.HashID(id)
 }

@@ -26,7 +26,7 @@ type Hooked struct {
 }
 
 // HookedSessions holds each session that a hook log named, by its id.
-const HookedSessions ledger.Facts[Hooked] = "hooked"
+const HookedSessions = ledger.Facts[Hooked](ledger.KindHooked)
 
 // importHookLogs takes in new hook logs, and returns the transcripts that they point to outside the
 // homes.
@@ -57,7 +57,7 @@ func (in *importer) storeHookLog(tx *ledger.Tx, path string, cursor ledger.Curso
 		return nil
 	}
 	session, dir := SessionID(log.Session), in.Redactor.Text(project.Clean(log.Dir))
-	cursor.Skipped = in.omissions[ledger.Alias(session)].Forgotten || log.Dir != "" && in.resolver.Hides(in.resolver.Locate(log.Dir, project.Recorded{}), log.At.UnixMilli())
+	cursor.Skipped = in.omissions[ledger.HashID(session)].Forgotten || log.Dir != "" && in.resolver.Hides(in.resolver.Locate(log.Dir, project.Recorded{}), log.At.UnixMilli())
 	tx.PutCursor(cursor)
 	if cursor.Skipped {
 		return nil

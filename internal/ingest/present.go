@@ -9,7 +9,7 @@ import (
 )
 
 // present holds, under the empty key, the sorted hashes of the sessions whose transcripts exist.
-const present ledger.Facts[[]uint64] = "present"
+const present = ledger.Facts[[]uint64](ledger.KindPresent)
 
 func notePresent(l *ledger.Ledger, files []source) error {
 	var now []uint64

@@ -45,7 +45,7 @@ func (in *importer) store(batch []stretch) error {
 // or secret in the earlier ones is purged.
 func (in *importer) storeSession(tx *ledger.Tx, session string, parts []part) error {
 	// A session is kept under the id of a shadow for as long as all of it is private.
-	forgotten, id := in.omissions[ledger.Alias(session)].Forgotten, session
+	forgotten, id := in.omissions[ledger.HashID(session)].Forgotten, session
 	earlier, err := tx.Marks(id)
 	if len(earlier) == 0 && err == nil {
 		id = usage.ShadowID(session)

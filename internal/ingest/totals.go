@@ -13,7 +13,7 @@ import (
 )
 
 // CacheDays holds the stats-cache days of this machine's homes, by home and date.
-const CacheDays ledger.Facts[usage.CacheDay] = "cache-day"
+const CacheDays = ledger.Facts[usage.CacheDay](ledger.KindCacheDay)
 
 // changedFile returns the cursor to store once a file that is read whole has been taken in, and
 // whether there is anything to take in.
@@ -55,7 +55,7 @@ func (in *importer) importTotals() error {
 
 func (in *importer) storeTotals(tx *ledger.Tx, home string, days []usage.CacheDay) error {
 	held, err := CacheDays.All(tx.Reader)
-	prefix := ledger.Alias(project.Abbreviate(project.Clean(home), in.System.Home))[:8] + " "
+	prefix := ledger.HashID(project.Abbreviate(project.Clean(home), in.System.Home))[:8] + " "
 	for _, day := range days {
 		for i, m := range day.Models {
 			day.Models[i].Model = in.Redactor.Text(m.Model)

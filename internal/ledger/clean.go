@@ -11,9 +11,9 @@ import (
 )
 
 // Clean passes the text that the ledger holds through clean, which is told the session that a text
-// is from, if any. Of the facts it takes those of the given kinds. Backups are only looked at: clean
+// is from, if any. Backups are only looked at: clean
 // sees them, and they stay as they are. Finish is given each session once its texts are clean.
-func (tx *Tx) Clean(clean func(session, text string) string, finish func(session string, s Stored), factKinds ...string) {
+func (tx *Tx) Clean(clean func(session, text string) string, finish func(session string, s Stored)) {
 	sessions, err := tx.Sessions()
 	tx.fail(err)
 	for _, id := range sessions {
@@ -40,8 +40,10 @@ func (tx *Tx) Clean(clean func(session, text string) string, finish func(session
 	general := func(text string) string { return clean("", text) }
 	tx.cleanPlaces(general)
 	tx.cleanListed(clean)
-	for _, kind := range factKinds {
-		tx.cleanFacts(kind, clean)
+	for kind, holds := range contents {
+		if holds == sessionText || holds == sharedText {
+			tx.cleanFacts(string(kind), clean)
+		}
 	}
 	tx.cleanMemos(general)
 	var old []byte
@@ -127,9 +129,6 @@ func (tx *Tx) cleanMemos(clean func(string) string) {
 		}
 	}
 }
-
-// structural are the JSON keys whose values refer to something, and are no text.
-var structural = []string{"at", "fingerprint", "kind", "name", "next_try", "sessions", "transcripts", "type"}
 
 // cleanJSON passes the string values of compact JSON through clean, and keeps all other bytes.
 func cleanJSON(data []byte, clean func(string) string) (out []byte) {

@@ -7,11 +7,11 @@ import (
 	"vaultsync/internal/ledger/pack"
 )
 
-// Facts is a kind of small value, kept as JSON under a key. Its name is stored.
-type Facts[T any] string
+// Facts is a [Kind] of small value with its type, kept as JSON under a key.
+type Facts[T any] Kind
 
 // Settings holds what derived data was last derived with.
-const Settings Facts[string] = "setting"
+const Settings = Facts[string](KindSetting)
 
 // Get returns the value under key, or the zero value and false.
 func (kind Facts[T]) Get(r *Reader, key string) (value T, found bool, err error) {
@@ -40,6 +40,9 @@ func (kind Facts[T]) Put(tx *Tx, key string, value T) { kind.PutAbout(tx, "", ke
 
 // PutAbout is Put for a value that tells of a session, and goes when that is forgotten.
 func (kind Facts[T]) PutAbout(tx *Tx, session, key string, value T) {
+	if holds := contents[Kind(kind)]; holds == 0 || holds == sessionText && session == "" {
+		tx.fail(fmt.Errorf("a fact of the kind %q is not stored as declared", string(kind)))
+	}
 	data, err := json.Marshal(value)
 	tx.fail(err)
 	tx.exec("REPLACE INTO facts VALUES (?, ?, ?, ?)", string(kind), key, session, data)

@@ -11,7 +11,7 @@ import (
 	"vaultsync/internal/project"
 )
 
-// An Omission stands in for what was forgotten: a session under its Alias, or a project under its fingerprint.
+// An Omission stands in for what was forgotten: a session under its HashID, or a project under its fingerprint.
 type Omission struct {
 	Forgotten bool    `json:"forgotten,omitempty"` // it is a session's
 	Quarters  []int64 `json:"quarters,omitempty"`  // when that was at work, so the stats cache does not bring it back
@@ -19,14 +19,14 @@ type Omission struct {
 }
 
 // Omissions holds what was forgotten.
-const Omissions Facts[Omission] = "omission"
+const Omissions = Facts[Omission](KindOmission)
 
-// Alias stands for a session id where the id itself must not be kept.
-func Alias(session string) string { return fmt.Sprintf("%016x", xxhash.Sum64String(session)) }
+// HashID stands for a session id where the id itself must not be kept.
+func HashID(session string) string { return fmt.Sprintf("%016x", xxhash.Sum64String(session)) }
 
-// ForgottenMarks holds the aliases of the words by which notes refer to what was forgotten: a session's
+// ForgottenMarks holds the hashes of the words by which notes refer to what was forgotten: a session's
 // short id, the link to a project, and the id of a work item's note.
-const ForgottenMarks Facts[bool] = "forgotten-mark"
+const ForgottenMarks = Facts[bool](KindForgottenMark)
 
 // Forget removes all that tells of a session, whose events must have been blanked. They stay as its
 // shadow with the hashes of its lines, so that its time is known and a fork's copies are still copies.
@@ -46,7 +46,7 @@ func (tx *Tx) Forget(session string, omission Omission) {
 	for i, c := range chunks {
 		tx.AddShadow(Chunk{Session: session, marks: c.Pack(), events: events[i]})
 	}
-	Omissions.Put(tx, Alias(session), omission)
+	Omissions.Put(tx, HashID(session), omission)
 }
 
 // DropDerived removes a session's stories, and the facts about it.
@@ -69,7 +69,7 @@ func (tx *Tx) AddShadow(c Chunk) {
 		shadow.Dir, shadow.Agent = marks.Dir, marks.Agent
 	}
 	for _, title := range marks.Titles {
-		shadow.Titles = append(shadow.Titles, usage.Title{Text: Alias(title.Text)})
+		shadow.Titles = append(shadow.Titles, usage.Title{Text: HashID(title.Text)})
 	}
 	tx.AddChunk(NewChunk(usage.ShadowID(c.Session), c.origin, &shadow, events))
 }
@@ -103,7 +103,7 @@ func (tx *Tx) CleanFork(fork, shadow string) (changed bool) {
 	}
 	return len(lines) > 0 && tx.EditSession(fork, func(s Stored) {
 		for _, m := range s.Marks {
-			m.Titles = slices.DeleteFunc(m.Titles, func(t usage.Title) bool { return titles[Alias(t.Text)] })
+			m.Titles = slices.DeleteFunc(m.Titles, func(t usage.Title) bool { return titles[HashID(t.Text)] })
 			for i, parent := range m.Parents {
 				if usage.ShadowID(parent) == shadow {
 					m.Parents[i] = shadow

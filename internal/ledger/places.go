@@ -23,7 +23,7 @@ func (tx *Tx) PutPlace(place project.Place) {
 func (tx *Tx) DropPlace(dir string) { tx.exec("DELETE FROM places WHERE dir = ?", dir) }
 
 // Repositories holds, under the empty key, what each main checkout was last seen to be.
-const Repositories Facts[map[string]project.Repository] = "repositories"
+const Repositories = Facts[map[string]project.Repository](KindRepositories)
 
 // Memory returns what is known of folders and projects.
 func (r *Reader) Memory() (m project.Memory, err error) {

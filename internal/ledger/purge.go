@@ -23,7 +23,7 @@ type Purge struct {
 }
 
 // Purges holds the purge of each vault by its id, and that of the state folder under NoVault.
-const Purges Facts[Purge] = "purge"
+const Purges = Facts[Purge](KindPurge)
 
 // NoVault is the id of no vault.
 const NoVault VaultID = 0
@@ -53,8 +53,8 @@ func (tx *Tx) SchedulePurge(visit func(VaultID, *Purge, *Note)) {
 // ScheduleRename has the notes of a session named after its current titles, in every vault.
 func (tx *Tx) ScheduleRename(session string) {
 	tx.editVaultPurges(func(*Purge) {}, func(_ VaultID, p *Purge, n *Note) {
-		if n.Ours && strings.Contains(n.ID, ":"+session) && !slices.Contains(p.Renames, Alias(n.ID)) {
-			p.Renames = append(p.Renames, Alias(n.ID))
+		if n.Ours && strings.Contains(n.ID, ":"+session) && !slices.Contains(p.Renames, HashID(n.ID)) {
+			p.Renames = append(p.Renames, HashID(n.ID))
 		}
 	})
 }
@@ -82,15 +82,15 @@ func (p Purge) IsPending() bool { return p.All || len(p.Notes) > 0 }
 
 // Covers reports whether a note may still hold something that was forgotten.
 func (p Purge) Covers(id string) bool {
-	return p.All || len(p.Notes) > 0 && slices.Contains(p.Notes, Alias(id))
+	return p.All || len(p.Notes) > 0 && slices.Contains(p.Notes, HashID(id))
 }
 
 // Touched reports whether the forgetting touched a note's subject.
 func (p Purge) Touched(id string) bool {
-	return len(p.Subjects) > 0 && slices.Contains(p.Subjects, Alias(id))
+	return len(p.Subjects) > 0 && slices.Contains(p.Subjects, HashID(id))
 }
 
 // MustRename reports whether a note's name may tell too much.
 func (p Purge) MustRename(id string) bool {
-	return len(p.Renames) > 0 && slices.Contains(p.Renames, Alias(id))
+	return len(p.Renames) > 0 && slices.Contains(p.Renames, HashID(id))
 }

@@ -21,7 +21,7 @@ import (
 )
 
 // lastClaims holds each machine's claim as last read, for when a sync is rewriting its file.
-const lastClaims ledger.Facts[Claim] = "claim"
+const lastClaims = ledger.Facts[Claim](ledger.KindClaim)
 
 // A Group is the machines that share a vault. With no vault, it is this machine alone.
 type Group struct {
@@ -114,7 +114,7 @@ func (g *Group) ImportClaims(l *ledger.Ledger) error {
 		accounts, err := tx.Accounts()
 		dropped := false
 		for _, a := range accounts {
-			if slices.Contains(g.changed, a.Machine) && slices.Contains(g.Claims[a.Machine].Forgotten, ledger.Alias(a.SessionID())) {
+			if slices.Contains(g.changed, a.Machine) && slices.Contains(g.Claims[a.Machine].Forgotten, ledger.HashID(a.SessionID())) {
 				tx.DropListed(a.Machine, a.Session)
 				dropped = true
 			}
@@ -130,10 +130,10 @@ func (g *Group) ImportClaims(l *ledger.Ledger) error {
 		}
 		omissions, err := ledger.Omissions.All(tx.Reader)
 		omitted := g.Claims[g.Name].Omitted // The claim does not say whose they are, so one session takes all.
-		for _, alias := range g.Claims[g.Name].Forgotten {
-			if omission := omissions[alias]; !omission.Forgotten {
+		for _, hashID := range g.Claims[g.Name].Forgotten {
+			if omission := omissions[hashID]; !omission.Forgotten {
 				omission.Forgotten, omission.Quarters = true, append(omission.Quarters, omitted...)
-				ledger.Omissions.Put(tx, alias, omission)
+				ledger.Omissions.Put(tx, hashID, omission)
 				omitted = nil
 			}
 		}
@@ -194,10 +194,10 @@ func (g *Group) NextClaim(h *history.History, omissions map[string]ledger.Omissi
 		claim.ForgottenProjects = forgotten
 	}
 	var quarters []int64
-	for _, alias := range slices.Sorted(maps.Keys(omissions)) {
-		if omissions[alias].Forgotten {
-			claim.Forgotten = append(claim.Forgotten, alias)
-			quarters = append(quarters, omissions[alias].Quarters...)
+	for _, hashID := range slices.Sorted(maps.Keys(omissions)) {
+		if omissions[hashID].Forgotten {
+			claim.Forgotten = append(claim.Forgotten, hashID)
+			quarters = append(quarters, omissions[hashID].Quarters...)
 		}
 	}
 	// The first and last instant of each UTC day are enough.

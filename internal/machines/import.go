@@ -16,12 +16,12 @@ import (
 )
 
 const (
-	// recordsRead holds the stamp of each record that was taken in, by the alias of its whole path.
-	recordsRead ledger.Facts[ledger.Stamp] = "record-read"
+	// recordsRead holds the stamp of each record that was taken in, by the hash of its whole path.
+	recordsRead = ledger.Facts[ledger.Stamp](ledger.KindRecordRead)
 	// listedCacheDays holds the stats-cache days of machine records, by machine and date.
-	listedCacheDays ledger.Facts[history.CacheDay] = "listed-cache-day"
+	listedCacheDays = ledger.Facts[history.CacheDay](ledger.KindListedCacheDay)
 	// deferredTo says, for a session that another machine lists too, whether that one was first.
-	deferredTo ledger.Facts[bool] = "defers"
+	deferredTo = ledger.Facts[bool](ledger.KindDefers)
 )
 
 // Records returns the paths of a machine's months. Conflict copies have other names.
@@ -34,7 +34,7 @@ func (g *Group) Records(machine string) (files []string) {
 	return files
 }
 
-func (g *Group) keyOf(file string) string { return ledger.Alias(g.tree.Absolute(file)) }
+func (g *Group) keyOf(file string) string { return ledger.HashID(g.tree.Absolute(file)) }
 
 // MarkRead stores that the ledger holds all that a record with that stamp does.
 func (g *Group) MarkRead(tx *ledger.Tx, file string, stamp ledger.Stamp) {
@@ -132,9 +132,9 @@ func (g *Group) importLines(tx *ledger.Tx, machine string, lines []Line, held *h
 
 func (g *Group) importSession(tx *ledger.Tx, machine string, line Line, held *holdings) {
 	t := line.Tally
-	id, alias := t.Session, ledger.Alias(t.SessionID())
+	id, hashID := t.Session, ledger.HashID(t.SessionID())
 	fingerprint := g.Rules.Fingerprint(t.Place())
-	if held.omissions[alias].Forgotten || slices.Contains(g.Claims[machine].Forgotten, alias) || !t.IsAnonymous() && t.Start() <= held.omissions[fingerprint].Until {
+	if held.omissions[hashID].Forgotten || slices.Contains(g.Claims[machine].Forgotten, hashID) || !t.IsAnonymous() && t.Start() <= held.omissions[fingerprint].Until {
 		if line.Title != "" {
 			t.Withheld = t.Spans
 		}
@@ -258,7 +258,7 @@ func (g *Group) WarnOfStrays(omissions map[string]ledger.Omission, log *trouble.
 			continue
 		}
 		lines, _ := g.read(file)
-		if slices.ContainsFunc(lines, func(l Line) bool { return l.Tally != nil && omissions[ledger.Alias(l.Tally.SessionID())].Forgotten }) {
+		if slices.ContainsFunc(lines, func(l Line) bool { return l.Tally != nil && omissions[ledger.HashID(l.Tally.SessionID())].Forgotten }) {
 			log.Warn("%s is a machine record outside %s and still holds what was forgotten; delete it, and any charts folder left with it", g.tree.Absolute(file), g.Path())
 		}
 	}

@@ -47,7 +47,7 @@ type Line struct {
 type Claim struct {
 	// Lead is the machine's bid to write the shared notes. The highest leads, and 0 is none.
 	Lead int `json:"lead"`
-	// Forgotten holds the aliases of the sessions that it was told to forget.
+	// Forgotten holds the hashes of the sessions that it was told to forget.
 	Forgotten []string `json:"forgotten,omitempty"`
 	// ForgottenProjects gives, by fingerprint, the instant up to which it was told to forget a project.
 	ForgottenProjects map[string]int64 `json:"forgotten_projects,omitempty"`

@@ -8,7 +8,7 @@ import (
 
 	"vaultsync/internal/edited"
 	"vaultsync/internal/history"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/query"
 	"vaultsync/internal/text/phrase"
 )
@@ -67,7 +67,7 @@ func (c *call) describe(p *history.Project) error {
 		left.Open = slices.DeleteFunc(left.Open, func(item edited.Item) bool { return !item.Yours && item.Day <= days.Last-taskWindow })
 		recent, decisions, open = append(recent, line), append(decisions, itemLines(left.Decisions, s.SessionID())...), append(open, itemLines(left.Open, s.SessionID())...)
 	}
-	remarks, err := c.Notes.Remarks(notes.Project + p.Key)
+	remarks, err := c.Notes.Remarks(noteid.Project + p.Key)
 	for i, remark := range remarks {
 		remarks[i] = phrase.Shorten(remark, 300)
 	}

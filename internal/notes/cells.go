@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/history"
 	"vaultsync/internal/text/markdown"
 	"vaultsync/internal/text/phrase"
@@ -75,7 +76,7 @@ func caveats(f history.Figures) string {
 	return markdown.Labelled("About the figures", text)
 }
 
-func savedCell(s Savings) string {
+func savedCell(s dailylog.Savings) string {
 	if s.Hours[1] == 0 {
 		return noFigure
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vaultsync/callouts"
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
@@ -14,19 +15,12 @@ import (
 	"vaultsync/vault"
 )
 
-const (
-	savingsTitle = "Daily Time Savings"
-	usageTitle   = "Daily Token Usage"
-	savedLabel   = "Estimated time saved"
-	valueLabel   = "Value of time saved"
-)
-
 // The properties and callout labels of a daily log that are computed.
 var (
 	usageNames = []string{"claude_sessions", "claude_active_minutes", "claude_tokens", "claude_cost",
 		"Sessions", "Tokens", "Input", "Unpriced models", "Rough figures", "Stats pending"}
 	savingsNames = []string{"claude_saved_low", "claude_saved_high",
-		"Total session time", "Wall-clock time", savedLabel, valueLabel}
+		"Total session time", "Wall-clock time", dailylog.SavedLabel, dailylog.ValueLabel}
 )
 
 // A DayView is a day's log.
@@ -35,16 +29,9 @@ type DayView struct {
 	Usage   *history.Figures // nil while there are none
 	Held    bool             // the usage figures in the note stay as they are
 	Entries []Entry
-	Savings Savings
+	Savings dailylog.Savings
 	Rate    float64
 	Valued  string // the time saved that the note already gives a value for, or ""
-}
-
-// Savings are the sums of a log's entries.
-type Savings struct {
-	Entries int            `json:"entries,omitempty"`
-	Minutes float64        `json:"minutes,omitempty"`
-	Hours   estimate.Range `json:"hours"`
 }
 
 // Draft returns the log.
@@ -53,9 +40,9 @@ func (d DayView) Draft() vault.Draft {
 	d.properties(&p)
 	p.Add("# Claude Code Session Log: "+d.Day.String(), "**Date**: "+d.Day.Time().Format("Monday, January 2, 2006"))
 	if d.Savings.Entries > 0 {
-		p.Add(markdown.Callout("tip", callouts.Fixed, savingsTitle, d.savingsLines()...))
+		p.Add(markdown.Callout("tip", callouts.Fixed, dailylog.SavingsTitle, d.savingsLines()...))
 	}
-	p.Add(markdown.Callout("info", callouts.Fixed, usageTitle, usageLines(d.Usage)...))
+	p.Add(markdown.Callout("info", callouts.Fixed, dailylog.UsageTitle, usageLines(d.Usage)...))
 	if d.Savings.Entries+len(d.Entries) > 0 {
 		p.Add("---")
 	}
@@ -66,7 +53,7 @@ func (d DayView) Draft() vault.Draft {
 	draft.Computed = slices.Concat(usageNames, savingsNames)
 	// With no rate, another tool's value cannot be worked out again. It stays while it is still true.
 	if hours, ok := estimate.ParseHours(d.Valued); ok && d.Rate == 0 && hours == d.Savings.Hours {
-		draft.Computed = slices.DeleteFunc(draft.Computed, func(name string) bool { return name == valueLabel })
+		draft.Computed = slices.DeleteFunc(draft.Computed, func(name string) bool { return name == dailylog.ValueLabel })
 	}
 	if d.Held {
 		draft.Kept = usageNames
@@ -92,9 +79,9 @@ func (d DayView) savingsLines() []string {
 	if d.overlaps() {
 		lines = append(lines, "**Wall-clock time:** "+phrase.Duration(d.Usage.ActiveMinutes)+" (sessions ran in parallel)")
 	}
-	lines = append(lines, "**"+savedLabel+":** "+d.Savings.Hours.HoursText())
+	lines = append(lines, "**"+dailylog.SavedLabel+":** "+d.Savings.Hours.HoursText())
 	if d.Rate > 0 {
-		lines = append(lines, "**"+valueLabel+":** "+Value(d.Savings.Hours, d.Rate))
+		lines = append(lines, "**"+dailylog.ValueLabel+":** "+Value(d.Savings.Hours, d.Rate))
 	}
 	return lines
 }

@@ -6,9 +6,11 @@ import (
 	"testing"
 	"time"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/noteid"
 )
 
 func TestWallClockTimeIsShownOnlyWhenSessionsOverlapMuch(t *testing.T) {
@@ -18,7 +20,7 @@ func TestWallClockTimeIsShownOnlyWhenSessionsOverlapMuch(t *testing.T) {
 	}{{74, 60, false}, {75, 60, true}, {329, 300, false}, {330, 300, true}} {
 		entry := Entry{Zone: time.UTC}
 		entry.Active = test.sum * 60_000
-		day := DayView{Usage: &history.Figures{ActiveMinutes: test.wall}, Entries: []Entry{entry}, Savings: Savings{Entries: 1}}
+		day := DayView{Usage: &history.Figures{ActiveMinutes: test.wall}, Entries: []Entry{entry}, Savings: dailylog.Savings{Entries: 1}}
 		if shown := strings.Contains(day.Draft().Text, "Wall-clock"); shown != test.shown {
 			t.Errorf("%+v: shown is %t", test, shown)
 		}
@@ -26,10 +28,10 @@ func TestWallClockTimeIsShownOnlyWhenSessionsOverlapMuch(t *testing.T) {
 }
 
 func TestAnotherToolsValueStaysWhileItIsTrue(t *testing.T) {
-	day := DayView{Savings: Savings{Entries: 1, Hours: estimate.Range{2, 3}}}
+	day := DayView{Savings: dailylog.Savings{Entries: 1, Hours: estimate.Range{2, 3}}}
 	for valued, stays := range map[string]bool{"2 - 3 hours": true, "1 - 2 hours": false, "": false} {
 		day.Valued = valued
-		if slices.Contains(day.Draft().Computed, valueLabel) == stays {
+		if slices.Contains(day.Draft().Computed, dailylog.ValueLabel) == stays {
 			t.Errorf("a value for %q: stays should be %t", valued, stays)
 		}
 	}
@@ -54,12 +56,12 @@ func TestCellsMarkRoughAndIncompleteFigures(t *testing.T) {
 }
 
 func TestLinksAreShortWhereTheNameIsUnique(t *testing.T) {
-	const session = Session + "f31e60d1-5131"
+	const session = noteid.Session + "f31e60d1-5131"
 	for _, test := range []struct{ id, path, want string }{
 		{session, "a/2026-03-10 Rounding f31e60d1.md", "[[2026-03-10 Rounding f31e60d1|text]]"},
 		{session, "a/Renamed.md", "[[a/Renamed|text]]"},
 		{session, "a/C# notes.md", "text"},
-		{Day + "2026-03-10", "a/2026-03-10-claude-session.md", "[[2026-03-10-claude-session|text]]"},
+		{noteid.Day + "2026-03-10", "a/2026-03-10-claude-session.md", "[[2026-03-10-claude-session|text]]"},
 		{Dashboard, "", "text"},
 	} {
 		if got := (Links{test.id: test.path}).To(test.id, "text").String(); got != test.want {

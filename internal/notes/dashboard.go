@@ -2,6 +2,7 @@ package notes
 
 import (
 	"vaultsync/internal/history"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/markdown"
 	"vaultsync/internal/text/phrase"
 	"vaultsync/vault"
@@ -25,7 +26,7 @@ func (d DashboardView) Draft() vault.Draft {
 	for _, r := range d.Periods {
 		rows = append(rows, []string{r.Name.unbrokenCell(), activeCell(r.Figures), BriefCost(r.Figures), savedCell(r.Saved), tokensCell(r.Figures), phrase.Number(r.Sessions)})
 	}
-	p := newPage(Dashboard, "dashboard")
+	p := newPage(noteid.Dashboard, "dashboard")
 	p.Add("# Claude Code Dashboard")
 	// The columns that a phone shows without scrolling come first.
 	p.SectionIfAny("At a glance", markdown.Table([]string{"Period", ">Active", ">Cost", ">Saved (est.)", ">Tokens", ">Sessions"}, rows),

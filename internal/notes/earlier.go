@@ -22,9 +22,9 @@ func (e Entry) Text() string {
 	return p.String()
 }
 
-// Specimens returns logs of the day that between them have every line of the usage callout, and of
+// AllCalloutVariants returns logs of the day that between them have every line of the usage callout, and of
 // the savings callout if the log had entries.
-func (d DayView) Specimens(hadEntries bool) []string {
+func (d DayView) AllCalloutVariants(hadEntries bool) []string {
 	const hour = 60 * 60_000
 	pending := DayView{Day: d.Day}
 	mixed := DayView{Day: d.Day, Usage: &history.Figures{Source: history.Mixed, Unpriced: []string{"model"}}, Rate: 1}

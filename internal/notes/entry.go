@@ -5,22 +5,13 @@ import (
 	"strings"
 	"time"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/markdown"
 	"vaultsync/internal/text/phrase"
 )
-
-// The labels of an entry's figures, by which they are read back.
-const (
-	DurationLabel = "Session duration"
-	EstimateLabel = "Estimated manual equivalent"
-	savingsLabel  = "Primary savings"
-)
-
-// titleSeparator is in every heading of ours, and tells one from another tool's.
-const titleSeparator = " · "
 
 const modelMark = " *(model)*"
 
@@ -46,9 +37,9 @@ func (e Entry) write(p *page) {
 	if e.Agent != "" {
 		title += " (" + inert.Line(e.Agent) + ")"
 	}
-	p.Add(markdown.Lines("### "+clock(e.Start, e.Zone, "15:04")+" - "+inert.Line(e.Project)+titleSeparator+title, directory+" ^"+e.BlockID),
+	p.Add(markdown.Lines("### "+clock(e.Start, e.Zone, "15:04")+" - "+inert.Line(e.Project)+dailylog.TitleSeparator+title, directory+" ^"+e.BlockID),
 		markdown.List("**Time Investment:**", []string{
-			DurationLabel + ": " + phrase.Duration(e.Minutes), EstimateLabel + ": " + e.Hours.HoursText(), e.primarySavings()}),
+			dailylog.DurationLabel + ": " + phrase.Duration(e.Minutes), dailylog.EstimateLabel + ": " + e.Hours.HoursText(), e.primarySavings()}),
 		markdown.List("**Accomplishments:**", outcomeLines(e.Outcomes)),
 		markdown.List("**Key Changes:**", e.changeLines(p)),
 		markdown.List("**Notes:**", noteLines(e.Notes, e.Agent)),
@@ -74,7 +65,7 @@ func (e Entry) primarySavings() string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return savingsLabel + ": " + phrase.Capital(strings.Join(parts, ", "))
+	return dailylog.SavingsLabel + ": " + phrase.Capital(strings.Join(parts, ", "))
 }
 
 func outcomeLines(points []digest.Point) (lines []string) {

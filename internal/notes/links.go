@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vaultsync/internal/history/usage"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/inert"
 )
 
@@ -22,8 +23,8 @@ func (l Links) To(id, text string) Link {
 		return Link{Text: text}
 	}
 	name := path.Base(file)
-	session, isSession := strings.CutPrefix(id, Session)
-	if strings.HasSuffix(name, dailySuffix) || isSession && len(session) >= 8 && usage.IndexOfID(name, session, ".md") >= 0 {
+	session, isSession := strings.CutPrefix(id, noteid.Session)
+	if strings.HasSuffix(name, noteid.DailySuffix) || isSession && len(session) >= 8 && usage.IndexOfID(name, session, ".md") >= 0 {
 		file = name
 	}
 	return Link{strings.TrimSuffix(file, ".md"), text}
@@ -31,8 +32,8 @@ func (l Links) To(id, text string) Link {
 
 // Conversation returns the links to the parts of a session's conversation.
 func (l Links) Conversation(session string) (parts []Link) {
-	for part := 1; l[ConversationID(session, part)] != ""; part++ {
-		parts = append(parts, l.To(ConversationID(session, part), "part "+strconv.Itoa(part)))
+	for part := 1; l[noteid.OfConversation(session, part)] != ""; part++ {
+		parts = append(parts, l.To(noteid.OfConversation(session, part), "part "+strconv.Itoa(part)))
 	}
 	return parts
 }

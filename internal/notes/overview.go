@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/history"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/markdown"
@@ -11,7 +12,7 @@ import (
 type Row struct {
 	Name Link
 	history.Figures
-	Saved Savings
+	Saved dailylog.Savings
 }
 
 // A SessionRow is a session in a list. Its Project is empty in that project's own note.

@@ -1,3 +1,4 @@
+// Package notes turns plain views into drafts of the vault's notes. It is pure, and makes all outside text inert.
 package notes
 
 import (
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/history"
 	"vaultsync/internal/text/markdown"
 	"vaultsync/internal/text/phrase"
@@ -59,7 +61,7 @@ var withoutDigits = strings.NewReplacer("0", "", "1", "", "2", "", "3", "", "4",
 
 func (p *page) keyOf(line string) string {
 	const longestCount, longestStem = 40, 5000
-	name, _, _ := figureLine(line)
+	name, _, _ := dailylog.FigureLine(line)
 	if len(line) < longestCount {
 		name = cmp.Or(name, p.counts[withoutDigits(line)])
 	}

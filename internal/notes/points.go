@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history/calendar"
@@ -75,7 +76,7 @@ func OpenText(kind, text string) string { return openLabel(kind, "The agent") + 
 // ReadTitle returns the title in a session note's first heading or an entry's.
 func ReadTitle(heading string, ofEntry bool) string {
 	if ofEntry {
-		_, heading, _ = strings.Cut(heading, titleSeparator)
+		_, heading, _ = strings.Cut(heading, dailylog.TitleSeparator)
 	}
 	return Plain(heading)
 }
@@ -109,7 +110,7 @@ func IsEntryFrame(line vault.Line) bool {
 
 // GivesDuration reports whether a line is an entry's duration, and gives that much active time.
 func GivesDuration(line vault.Line, active int64) bool {
-	return line.Text == DurationLabel+": "+phrase.Duration(estimate.Shown(active))
+	return line.Text == dailylog.DurationLabel+": "+phrase.Duration(estimate.Shown(active))
 }
 
 // markup matches a code span, an escape, a wiki link, and what is dropped: struck-out words, a

@@ -12,6 +12,7 @@ import (
 	"vaultsync/internal/enrich/model"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/fill"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/markdown"
@@ -162,7 +163,7 @@ func (s *sessionPage) properties() {
 	const layout = "2006-01-02T15:04:05"
 	s.front.Add("session_id", strconv.Quote(s.ID))
 	if s.PartID != s.ID && s.PartID != "" {
-		s.front.Add("claude_note", strconv.Quote(Session+s.PartID))
+		s.front.Add("claude_note", strconv.Quote(noteid.Session+s.PartID))
 	}
 	s.front.AddText("claude_title", s.Title)
 	s.front.AddText("claude_agent", s.Agent)

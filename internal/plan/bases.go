@@ -1,19 +1,20 @@
 package plan
 
 import (
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/publish"
 )
 
-var bases = &Kind{Prefix: notes.Base, Layout: layout.Base, Shared: true, Targets: baseTargets}
+var bases = &Kind{Prefix: noteid.Base, Layout: layout.Base, Shared: true, Targets: baseTargets}
 
 func baseTargets(s *Scope) (targets []publish.Target, _ error) {
 	shows := map[string]bool{"Sessions": s.Config.Notes.Sessions && len(s.Query.Sessions) > 0, "Days": s.Config.Notes.Daily && hasHistory(s),
 		"Work items": len(s.items)+len(s.Machines.OthersItems()) > 0}
 	for _, base := range notes.Bases {
 		if s.Config.Notes.Bases && shows[base.Name] {
-			targets = append(targets, publish.Target{ID: notes.Base + base.Name, Path: s.path(layout.Base, layout.Values{Title: base.Name}), Renew: s.Renew,
+			targets = append(targets, publish.Target{ID: noteid.Base + base.Name, Path: s.path(layout.Base, layout.Values{Title: base.Name}), Renew: s.Renew,
 				Source: func() publish.Source { return baseSource{base} }})
 		}
 	}

@@ -9,24 +9,24 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/pricing"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes/charts"
 	"vaultsync/internal/publish"
 )
 
 var (
-	projectCharts = &Kind{Prefix: notes.Chart + notes.Project, Shared: true, Fixed: true, Targets: projectChartTargets,
+	projectCharts = &Kind{Prefix: noteid.Chart + noteid.Project, Shared: true, Fixed: true, Targets: projectChartTargets,
 		Fate: func(s *Scope, id string) fate {
-			return goneUnless(s, id, hasOwnNote(s, strings.TrimPrefix(id, notes.Chart)))
+			return goneUnless(s, id, hasOwnNote(s, strings.TrimPrefix(id, noteid.Chart)))
 		}}
-	dashboardCharts = &Kind{Prefix: notes.Chart, Shared: true, Fixed: true, Targets: dashboardChartTargets}
+	dashboardCharts = &Kind{Prefix: noteid.Chart, Shared: true, Fixed: true, Targets: dashboardChartTargets}
 )
 
 // The dashboard's charts.
 const (
-	activityChart = notes.Chart + "activity"
-	costChart     = notes.Chart + "cost-by-model"
-	timeChart     = notes.Chart + "time-by-project"
+	activityChart = noteid.Chart + "activity"
+	costChart     = noteid.Chart + "cost-by-model"
+	timeChart     = noteid.Chart + "time-by-project"
 )
 
 type chartSource struct {
@@ -43,14 +43,14 @@ func (c chartSource) Render(e *publish.Edit) error {
 }
 
 func chartTarget(s *Scope, id string, source chartSource) publish.Target {
-	name := strings.Replace(strings.TrimPrefix(id, notes.Chart), ":", "-", 1)
+	name := strings.Replace(strings.TrimPrefix(id, noteid.Chart), ":", "-", 1)
 	return publish.Target{ID: id, Path: path.Join(s.Index.Folder, "charts", name+".svg"), Source: func() publish.Source { return source }}
 }
 
 func projectChartTargets(s *Scope) (targets []publish.Target, _ error) {
 	for _, project := range s.Query.Projects {
-		if id := notes.Project + project.Key; s.placed[id] {
-			targets = append(targets, chartTarget(s, notes.Chart+id, chartSource{s.Query.Of(project.Sessions...).Within(project.Days()), projectCost}))
+		if id := noteid.Project + project.Key; s.placed[id] {
+			targets = append(targets, chartTarget(s, noteid.Chart+id, chartSource{s.Query.Of(project.Sessions...).Within(project.Days()), projectCost}))
 		}
 	}
 	return targets, nil
@@ -60,7 +60,7 @@ func dashboardChartTargets(s *Scope) ([]publish.Target, error) {
 	year, recent := s.Query.Over(calendar.Range{First: s.Today - 53*7, Last: s.Today}), s.Query.Over(chartDays(s))
 	targets := []publish.Target{chartTarget(s, activityChart, chartSource{year, activeDays}),
 		chartTarget(s, costChart, chartSource{recent, costByModel}), chartTarget(s, timeChart, chartSource{recent, timeByProject})}
-	return slices.DeleteFunc(targets, func(t publish.Target) bool { return !s.writes(s.placed[notes.Dashboard], t.ID) }), nil
+	return slices.DeleteFunc(targets, func(t publish.Target) bool { return !s.writes(s.placed[noteid.Dashboard], t.ID) }), nil
 }
 
 func activeDays(work history.Scope) []byte {

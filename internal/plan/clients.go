@@ -7,6 +7,7 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/publish"
@@ -15,7 +16,7 @@ import (
 )
 
 // The sheets of a client whom the config no longer has stay, since they may have been invoiced.
-var clients = &Kind{Prefix: notes.Client, Layout: layout.Client, Shared: true, Targets: clientTargets, Fate: func(s *Scope, id string) fate {
+var clients = &Kind{Prefix: noteid.Client, Layout: layout.Client, Shared: true, Targets: clientTargets, Fate: func(s *Scope, id string) fate {
 	_, name, _ := strings.Cut(id, "/")
 	_, isClient := s.Config.Clients[name]
 	switch {
@@ -37,7 +38,7 @@ func clientTargets(s *Scope) (targets []publish.Target, _ error) {
 		}
 		for _, session := range all.Sessions {
 			for _, day := range session.Days {
-				id := notes.Client + day.MonthName() + "/" + name
+				id := noteid.Client + day.MonthName() + "/" + name
 				if !months[id] && s.Days.Overlaps(day.Month()) {
 					work := all.Within(day.Month())
 					targets = append(targets, publish.Target{ID: id, Path: s.path(layout.Client, layout.Values{Date: work.Days.First.Time(), Client: name}),
@@ -79,10 +80,10 @@ func (c clientSource) Render(e *publish.Edit) error {
 // editStamps changes whenever the notes do in which you may have edited that work.
 func (s *Scope) editStamps(work history.Scope) (stamps []ledger.Stamp) {
 	for _, session := range work.Sessions {
-		stamps = append(stamps, s.Index.OnDisk[notes.Session+session.ID()])
+		stamps = append(stamps, s.Index.OnDisk[noteid.Session+session.ID()])
 	}
 	for day := work.Days.First; day <= work.Days.Last; day++ {
-		stamps = append(stamps, s.Index.OnDisk[notes.DayID(day)])
+		stamps = append(stamps, s.Index.OnDisk[noteid.OfDay(day)])
 	}
 	return stamps
 }

@@ -10,14 +10,15 @@ import (
 
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/history"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/system/parallel"
 )
 
-var conversations = &Kind{Prefix: notes.Transcript, Layout: layout.Conversation, Late: true, Targets: conversationTargets, Fate: func(s *Scope, id string) fate {
-	if session := notes.SessionOf(id); s.placed[notes.ConversationID(session, 1)] && s.Index.Has(id) && len(s.Query.ByID[session].Local.Gaps) > 0 {
+var conversations = &Kind{Prefix: noteid.Transcript, Layout: layout.Conversation, Late: true, Targets: conversationTargets, Fate: func(s *Scope, id string) fate {
+	if session := noteid.SessionOf(id); s.placed[noteid.OfConversation(session, 1)] && s.Index.Has(id) && len(s.Query.ByID[session].Local.Gaps) > 0 {
 		return obsolete // The conversation has fewer parts now.
 	}
 	return sessionFate(s, id)
@@ -28,9 +29,9 @@ func conversationTargets(s *Scope) ([]publish.Target, error) {
 		return nil, nil
 	}
 	sessions := slices.DeleteFunc(slices.Clone(s.batch), func(session *history.Session) bool {
-		first := notes.ConversationID(session.ID(), 1)
-		mayTell := s.Purge.Covers(first) && s.Index.Has(first) && s.Query.OwnsNote(session) && s.Index.Notes[notes.Session+session.ID()] != nil
-		return !mayTell && (!s.Config.Transcripts || !s.placed[notes.Session+session.ID()])
+		first := noteid.OfConversation(session.ID(), 1)
+		mayTell := s.Purge.Covers(first) && s.Index.Has(first) && s.Query.OwnsNote(session) && s.Index.Notes[noteid.Session+session.ID()] != nil
+		return !mayTell && (!s.Config.Transcripts || !s.placed[noteid.Session+session.ID()])
 	})
 	targets, err := parallel.Map(sessions, func(session *history.Session) ([]publish.Target, error) { return conversationParts(s, session) })
 	return slices.Concat(targets...), err
@@ -39,13 +40,13 @@ func conversationTargets(s *Scope) ([]publish.Target, error) {
 // conversationParts sets a conversation to learn how many notes it takes, unless its first note
 // remembers that.
 func conversationParts(s *Scope, session *history.Session) (targets []publish.Target, err error) {
-	noteID := notes.Session + session.ID()
+	noteID := noteid.Session + session.ID()
 	split := func() ([][]string, error) {
 		outline, err := s.Query.Outline(session)
 		return notes.SplitConversation(outline.Conversation(), registry.Label(session.Agent), s.Config.Zone), err
 	}
 	var memo conversationMemo
-	if first := s.Index.Notes[notes.ConversationID(session.ID(), 1)]; first == nil || json.Unmarshal(first.Memo, &memo) != nil || memo.Of != session.Fingerprint() {
+	if first := s.Index.Notes[noteid.OfConversation(session.ID(), 1)]; first == nil || json.Unmarshal(first.Memo, &memo) != nil || memo.Of != session.Fingerprint() {
 		split = sync.OnceValues(split)
 		parts, err := split()
 		if err != nil {
@@ -59,7 +60,7 @@ func conversationParts(s *Scope, session *history.Session) (targets []publish.Ta
 			name += " part " + strconv.Itoa(part)
 		}
 		targets = append(targets, publish.Target{
-			ID: notes.ConversationID(session.ID(), part), Path: name + ".md",
+			ID: noteid.OfConversation(session.ID(), part), Path: name + ".md",
 			Activity: s.Index.Notes[noteID].Activity, Renew: s.Renew,
 			Source: func() publish.Source {
 				return conversationSource{memo, part, s.links(noteID).To(noteID, session.Local.Headline), split, session, s}

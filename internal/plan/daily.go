@@ -9,9 +9,11 @@ import (
 
 	"vaultsync/backfill"
 	"vaultsync/internal/config"
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/plan/dailynote"
@@ -19,7 +21,7 @@ import (
 	"vaultsync/vault"
 )
 
-var dailyLogs = &Kind{Prefix: notes.Day, Layout: layout.Daily, Shared: true, Targets: dayTargets}
+var dailyLogs = &Kind{Prefix: noteid.Day, Layout: layout.Daily, Shared: true, Targets: dayTargets}
 
 func dayTargets(s *Scope) (targets []publish.Target, _ error) {
 	if s.Config.Layout.IsOwn(layout.Daily) {
@@ -28,7 +30,7 @@ func dayTargets(s *Scope) (targets []publish.Target, _ error) {
 		}
 	}
 	for _, day := range s.logs.days() {
-		id := notes.DayID(day)
+		id := noteid.OfDay(day)
 		if s.Days.Holds(day) && s.writes(s.Config.Notes.Daily, id) {
 			targets = append(targets, publish.Target{ID: id, Path: s.dayPath(day),
 				Activity: activity(s, s.Query.Over(day.Alone())), Renew: s.Renew, Source: func() publish.Source { return newDaySource(s, day) }})
@@ -60,7 +62,7 @@ func newDaySource(s *Scope, day calendar.Day) daySource {
 func sessionIDs(sessions []*history.Session) []string {
 	ids := make([]string, len(sessions))
 	for i, session := range sessions {
-		ids[i] = notes.Session + session.ID()
+		ids[i] = noteid.Session + session.ID()
 	}
 	return ids
 }
@@ -74,7 +76,7 @@ func (d daySource) Render(e *publish.Edit) error {
 	if err != nil {
 		return publish.Refuse(err)
 	}
-	view := notes.DayView{Day: d.Day, Rate: s.Config.Rate(), Valued: notes.ValuedHours(e.Old)}
+	view := notes.DayView{Day: d.Day, Rate: s.Config.Rate(), Valued: dailylog.ValuedHours(e.Old)}
 	past := sync.OnceValue(func() []pastEntry { return d.pastEntries(old, view.Usage) })
 	state, logged := d.assess(&view, memo, old, e.Old, past)
 	entries, estimated, err := d.entries()
@@ -86,7 +88,7 @@ func (d daySource) Render(e *publish.Edit) error {
 		view.Savings.Add(float64(entry.Minutes), entry.Hours, s.Config.SubtractSessionTime)
 	}
 	earlier := func() []string {
-		texts := view.Specimens(len(past()) > 0)
+		texts := view.AllCalloutVariants(len(past()) > 0)
 		for _, entry := range past() {
 			texts = append(texts, entry.text)
 		}
@@ -124,7 +126,7 @@ func (d daySource) Render(e *publish.Edit) error {
 // assess sets the day's usage, and whether the figures in the note are to stay. It also returns the
 // note's token figure, or -1.
 func (d daySource) assess(view *notes.DayView, memo dayMemo, log *vault.Note, text []byte, past func() []pastEntry) (backfill.State, int64) {
-	figures := notes.LoggedTokens(log, text)
+	figures := dailylog.Tokens(log, text)
 	known := backfill.Day{HasLog: len(text) > 0, Logged: slices.Max(append(figures, -1)), Transcripts: -1, StatsCache: -1,
 		Recorded: len(text) > 0 && !slices.ContainsFunc(figures, func(n int64) bool { return !slices.Contains(memo.Tokens, n) })}
 	if len(d.Work.Sessions)+len(d.Work.Cache) > 0 {
@@ -156,7 +158,7 @@ func (d daySource) merge(e *publish.Edit, view *notes.DayView, earlier func() []
 	if left, err = vault.Parse(e.Text); err != nil {
 		return nil, nil, publish.Refuse(err)
 	}
-	savings, unparsed := d.scope.logs.sum(d.Day, notes.ReadEntries(left))
+	savings, unparsed := d.scope.logs.sum(d.Day, dailylog.Entries(left))
 	for _, line := range unparsed {
 		warnings = append(warnings, fmt.Sprintf("%q gives no figure and counts as none; write it like 90 min or 2 - 3 hours", line))
 	}
@@ -173,15 +175,15 @@ func (d daySource) merge(e *publish.Edit, view *notes.DayView, earlier func() []
 // each that has fallen behind: once for one that you deleted, and for one whose duration we cannot
 // tell from a correction, in a log that has grown since a write that we missed.
 func (d daySource) trackEntries(entries []entry, estimated map[string]storedEstimate, merged *vault.Note, missedWrite bool) (warnings []string) {
-	var logged []notes.Logged
+	var logged []dailylog.Entry
 	if merged != nil {
-		logged = notes.ReadEntries(merged)
+		logged = dailylog.Entries(merged)
 	}
 	remedy := fmt.Sprintf("run `vaultsync backfill --force --since %[1]s --until %[1]s`", d.Day)
 	for _, e := range entries {
-		alias := ledger.Alias(e.session.ID())
-		stored := estimated[alias]
-		at := slices.IndexFunc(logged, func(l notes.Logged) bool {
+		hashID := ledger.HashID(e.session.ID())
+		stored := estimated[hashID]
+		at := slices.IndexFunc(logged, func(l dailylog.Entry) bool {
 			return l.ID == e.BlockID || l.ID == "" && strings.HasSuffix(l.Heading, e.Session.Text)
 		})
 		switch {
@@ -191,7 +193,7 @@ func (d daySource) trackEntries(entries []entry, estimated map[string]storedEsti
 			stored.Missed = true
 			warnings = append(warnings, fmt.Sprintf("the entry %q was deleted and stays out, though its session has new work; to have it back, %s", e.Session.Text, remedy))
 		}
-		estimated[alias] = stored
+		estimated[hashID] = stored
 		if missedWrite && !d.scope.Force && at >= 0 && logged[at].Minutes > 0 && logged[at].Minutes < float64(e.Minutes) {
 			warnings = append(warnings, fmt.Sprintf("the entry %q gives less time than its session took, and stays so in case you corrected it; if not, %s", e.Session.Text, remedy))
 		}

@@ -8,11 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/vault"
 )
@@ -30,7 +32,7 @@ type pastEntry struct {
 type entryReplay struct {
 	daySource
 	session     *history.Session
-	logged      notes.Logged
+	logged      dailylog.Entry
 	multipliers []estimate.Multipliers
 	best        []pastEntry // equally like it, the latest last
 	asLong      []pastEntry // those that have its duration
@@ -43,7 +45,7 @@ func (d daySource) pastEntries(log *vault.Note, now *history.Figures) (all []pas
 	minutesThen, _ := strconv.ParseInt(log.Property("claude_active_minutes"), 10, 64)
 	hasGrown := now == nil || log.Property("claude_tokens") != strconv.FormatInt(now.Tokens, 10) || minutesThen != now.ActiveMinutes
 	uncovered, zones := maps.Collect(d.uncovered()), s.zones()
-	for _, logged := range notes.ReadEntries(log) {
+	for _, logged := range dailylog.Entries(log) {
 		session := s.logs.sessionOf(d.Day, logged.ID)
 		if session == nil {
 			continue
@@ -53,7 +55,7 @@ func (d daySource) pastEntries(log *vault.Note, now *history.Figures) (all []pas
 			continue
 		}
 		r := entryReplay{daySource: d, session: session, logged: logged, multipliers: []estimate.Multipliers{s.Config.Multipliers, s.logs.multipliers}}
-		if fixed := stored[ledger.Alias(session.ID())].Multipliers; fixed != nil {
+		if fixed := stored[ledger.HashID(session.ID())].Multipliers; fixed != nil {
 			r.multipliers = append(r.multipliers, fixed)
 		}
 		steps := s.Query.Instants(session)
@@ -133,7 +135,7 @@ func (r *entryReplay) try(story *digest.Story, zone *time.Location, from, to int
 		return
 	}
 	e := r.entry(r.session, story, part)
-	e.BlockID, e.Zone, e.Session = r.logged.ID, zone, r.scope.links(notes.Session+r.session.ID()).To(notes.Session+r.session.ID(), story.Title)
+	e.BlockID, e.Zone, e.Session = r.logged.ID, zone, r.scope.links(noteid.Session+r.session.ID()).To(noteid.Session+r.session.ID(), story.Title)
 	var tried []estimate.Range
 	for _, multipliers := range r.multipliers {
 		e.Hours = multipliers.Hours(e.Mix)
@@ -209,7 +211,7 @@ func (r *entryReplay) refine(story *digest.Story) pastEntry {
 	return best
 }
 
-func hasAllOf(text string, logged notes.Logged) bool {
+func hasAllOf(text string, logged dailylog.Entry) bool {
 	return strings.Contains(text, logged.Heading+"\n") && !slices.ContainsFunc(logged.Lines, func(line string) bool { return !strings.Contains(text, line) })
 }
 

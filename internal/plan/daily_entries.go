@@ -13,6 +13,7 @@ import (
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/project"
 )
@@ -48,17 +49,17 @@ func (d daySource) entries() (all []entry, estimated map[string]storedEstimate, 
 		used[e.BlockID] = true
 	}
 	for i := range all {
-		e, alias := &all[i], ledger.Alias(all[i].session.ID())
-		stored := estimated[alias]
+		e, hashID := &all[i], ledger.HashID(all[i].session.ID())
+		stored := estimated[hashID]
 		if stored.BlockID == "" {
-			stored.BlockID = notes.BlockID(e.session.LongID(), used)
+			stored.BlockID = noteid.BlockID(e.session.LongID(), used)
 			used[stored.BlockID] = true
 		}
 		if stored.Multipliers == nil || s.Force {
 			stored.Multipliers = s.logs.multipliers
 		}
 		stored.Mix, stored.Minutes, stored.Given = e.Mix, e.Minutes, e.given
-		estimated[alias] = stored
+		estimated[hashID] = stored
 		e.BlockID = stored.BlockID
 		e.Hours, _ = stored.hours()
 	}
@@ -68,7 +69,7 @@ func (d daySource) entries() (all []entry, estimated map[string]storedEstimate, 
 // entry returns an entry without its block id and estimate.
 func (d daySource) entry(session *history.Session, story *digest.Story, part digest.Part) notes.Entry {
 	return notes.Entry{Entry: part.Entry(), Project: session.Project.Name, Dir: session.Dir, Agent: registry.Label(session.Agent), TitleByModel: story.ByModel,
-		Session: d.Links.To(notes.Session+session.ID(), story.Title), Minutes: estimate.Shown(part.Active), Zone: d.scope.Config.Zone}
+		Session: d.Links.To(noteid.Session+session.ID(), story.Title), Minutes: estimate.Shown(part.Active), Zone: d.scope.Config.Zone}
 }
 
 // A foreign is an entry that another tool wrote, such as the /session-summary skill.

@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 )
 
 // givenCorrection returns the estimate that you gave within a session for a part of it, or nil. Like
@@ -67,9 +68,9 @@ func (s *Scope) ReportOn(id string) error {
 		if at < 0 {
 			continue
 		}
-		latest := &Latest{Entry: entries[at].Entry, SessionID: session.SessionID(), Day: day, Path: s.Index.Paths[notes.DayID(day)]}
+		latest := &Latest{Entry: entries[at].Entry, SessionID: session.SessionID(), Day: day, Path: s.Index.Paths[noteid.OfDay(day)]}
 		typed, _, err := corrections.Get(s.Ledger.Reader, day.String())
-		if c := typed[latest.BlockID]; entries[at].given != nil && strings.Contains(c.Lines, notes.EstimateLabel) && c.Hours != latest.Hours {
+		if c := typed[latest.BlockID]; entries[at].given != nil && strings.Contains(c.Lines, dailylog.EstimateLabel) && c.Hours != latest.Hours {
 			latest.Hours = c.Hours
 			s.Trouble.Warn("the estimate that you typed in %s stays; change it there", s.Index.Absolute(latest.Path))
 		}

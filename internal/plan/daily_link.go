@@ -7,13 +7,14 @@ import (
 	"slices"
 
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 	"vaultsync/vault"
 )
 
 // dailyLinks are your own daily notes, each of which gets a link to the day's log once.
-var dailyLinks = &Kind{Prefix: notes.DailyLink, Shared: true, Fixed: true, Targets: dailyLinkTargets}
+var dailyLinks = &Kind{Prefix: noteid.DailyLink, Shared: true, Fixed: true, Targets: dailyLinkTargets}
 
 // dailyLinkTargets picks the daily notes that exist and never had a link from any machine. None is
 // created, which would skip its template.
@@ -29,7 +30,7 @@ func dailyLinkTargets(s *Scope) (targets []publish.Target, _ error) {
 	}
 	for i, file := range dailyNotes(s, days) {
 		day := days[i]
-		id, logID := notes.DailyLink+day.String(), notes.DayID(day)
+		id, logID := noteid.DailyLink+day.String(), noteid.OfDay(day)
 		// A claim also holds the days that we tried and could not link, and those the ledger knows.
 		n, log := s.Index.Notes[id], s.Index.Paths[logID]
 		if n != nil && n.Exists || n == nil && claimed[day] || log == "" || file == "" || !s.Days.Holds(day) {

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/query"
 	"vaultsync/vault"
@@ -21,13 +22,13 @@ func PendingDays(r *ledger.Reader, v ledger.VaultID, h *history.History) (waitin
 	known, err := r.Notes(v)
 	for id, n := range known {
 		var memo dayMemo
-		if day, isDay := notes.DayOf(id); isDay && !n.Deleted && json.Unmarshal(n.Memo, &memo) == nil && memo.Waiting {
+		if day, isDay := noteid.DayOf(id); isDay && !n.Deleted && json.Unmarshal(n.Memo, &memo) == nil && memo.Waiting {
 			waiting = append(waiting, day)
 		}
 	}
 	slices.Sort(waiting)
 	for _, day := range h.Days() {
-		if n := known[notes.DayID(day)]; n == nil || !n.Deleted && (n.Pending || !n.Exists) {
+		if n := known[noteid.OfDay(day)]; n == nil || !n.Deleted && (n.Pending || !n.Exists) {
 			unwritten = append(unwritten, day)
 		}
 	}
@@ -44,7 +45,7 @@ func NeglectedDays(r *ledger.Reader, site *publish.Site, q *query.Query, leader 
 	known, err := r.Notes(site.ID)
 	lacking := func(day calendar.Day) int64 {
 		file := DayPath(q.Config(), site.Folder, day)
-		if n := known[notes.DayID(day)]; n != nil {
+		if n := known[noteid.OfDay(day)]; n != nil {
 			file = n.Path
 		}
 		text, _ := site.Read(file) // One that is missing has no figures.
@@ -52,7 +53,7 @@ func NeglectedDays(r *ledger.Reader, site *publish.Site, q *query.Query, leader 
 		if err != nil {
 			return 0
 		}
-		return q.Over(day.Alone()).Total().Tokens - slices.Max(append(notes.LoggedTokens(log, text), 0))
+		return q.Over(day.Alone()).Total().Tokens - slices.Max(append(dailylog.Tokens(log, text), 0))
 	}
 	for _, day := range slices.Backward(q.Days()) {
 		// A leader in another time zone has some of a day's work in the log beside it.

@@ -9,20 +9,21 @@ import (
 	"strconv"
 	"strings"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/vault"
 )
 
 // A dayMemo is what is remembered of a daily log, so that an unchanged one need not be read.
 type dayMemo struct {
-	Savings notes.Savings `json:"savings"`
-	Foreign []foreign     `json:"foreign,omitempty"`
-	Tokens  []int64       `json:"tokens,omitempty"`  // the last few token figures that we wrote
-	Waiting bool          `json:"waiting,omitempty"` // it says that its stats are pending
+	Savings dailylog.Savings `json:"savings"`
+	Foreign []foreign        `json:"foreign,omitempty"`
+	Tokens  []int64          `json:"tokens,omitempty"`  // the last few token figures that we wrote
+	Waiting bool             `json:"waiting,omitempty"` // it says that its stats are pending
 }
 
 // missedWrite reports whether a log was written since by a run that this ledger knows nothing of,
@@ -54,10 +55,10 @@ type correction struct {
 }
 
 const (
-	// estimates holds, for each day, its entries by the alias of their session.
-	estimates ledger.Facts[map[string]storedEstimate] = notes.EstimatesFact
+	// estimates holds, for each day, its entries by the hash of their session.
+	estimates = ledger.Facts[map[string]storedEstimate](ledger.KindEstimates)
 	// corrections holds, for each day, the corrected entries by their block id.
-	corrections ledger.Facts[map[string]correction] = "corrections"
+	corrections = ledger.Facts[map[string]correction](ledger.KindCorrections)
 )
 
 // logs is what the daily logs on disk say.
@@ -73,7 +74,7 @@ type logs struct {
 func readLogs(s *Scope) (l *logs, err error) {
 	l = &logs{scope: s, memos: map[calendar.Day]dayMemo{}}
 	for id, seen := range s.Index.OnDisk {
-		day, isDay := notes.DayOf(id)
+		day, isDay := noteid.DayOf(id)
 		if !isDay {
 			continue
 		}
@@ -101,7 +102,7 @@ func (l *logs) readLog(day calendar.Day, n *ledger.Note, memo *dayMemo, forced b
 		return nil // Drawing it reports why.
 	}
 	l.read = append(l.read, day)
-	entries := notes.ReadEntries(note)
+	entries := dailylog.Entries(note)
 	memo.Foreign = nil
 	for _, logged := range entries {
 		if logged.IsForeign() && logged.Dir != "" {
@@ -121,7 +122,7 @@ func (l *logs) readLog(day calendar.Day, n *ledger.Note, memo *dayMemo, forced b
 // sum adds up a log's entries, and returns the lines that give no figure. It leaves out our entry of
 // a session whose work is now on other days, as after a change of time zone, which stays for your
 // text in it.
-func (l *logs) sum(day calendar.Day, entries []notes.Logged) (savings notes.Savings, unparsed []string) {
+func (l *logs) sum(day calendar.Day, entries []dailylog.Entry) (savings dailylog.Savings, unparsed []string) {
 	for _, logged := range entries {
 		if session := l.sessionOf(day, logged.ID); len(logged.Figures) > 0 && (session == nil || slices.Contains(session.Days, day)) {
 			unparsed = append(unparsed, logged.Unparsed...)
@@ -152,7 +153,7 @@ func (l *logs) sessionsNear(day calendar.Day) (near []*history.Session) {
 func (l *logs) sessionOf(day calendar.Day, id string) *history.Session {
 	for _, other := range daysNear(day) {
 		for _, session := range l.scope.Query.ByDay[other] {
-			if id != "" && strings.HasPrefix("vs-"+notes.IDLetters(session.LongID()), id) {
+			if id != "" && strings.HasPrefix("vs-"+noteid.IDLetters(session.LongID()), id) {
 				return session
 			}
 		}
@@ -162,10 +163,10 @@ func (l *logs) sessionOf(day calendar.Day, id string) *history.Session {
 
 // path returns where a day's log is, or would go.
 func (l *logs) path(day calendar.Day) string {
-	return cmp.Or(l.scope.Index.Paths[notes.DayID(day)], l.scope.dayPath(day))
+	return cmp.Or(l.scope.Index.Paths[noteid.OfDay(day)], l.scope.dayPath(day))
 }
 
-func (l *logs) learn(day calendar.Day, n *ledger.Note, entries []notes.Logged) error {
+func (l *logs) learn(day calendar.Day, n *ledger.Note, entries []dailylog.Entry) error {
 	record, err := l.scope.Index.Record(n)
 	if err != nil {
 		return err
@@ -177,7 +178,7 @@ func (l *logs) learn(day calendar.Day, n *ledger.Note, entries []notes.Logged) e
 	stored, _, err := estimates.Get(l.scope.Ledger.Reader, day.String())
 	found := map[string]correction{}
 	for _, e := range stored {
-		at := slices.IndexFunc(entries, func(l notes.Logged) bool { return l.ID == e.BlockID })
+		at := slices.IndexFunc(entries, func(l dailylog.Entry) bool { return l.ID == e.BlockID })
 		if at < 0 {
 			continue
 		}
@@ -196,13 +197,13 @@ func (l *logs) learn(day calendar.Day, n *ledger.Note, entries []notes.Logged) e
 }
 
 // correctionOf takes an edited line for a correction only if its figure is another than ours.
-func correctionOf(logged notes.Logged, e storedEstimate, record vault.Record) (correction, bool) {
+func correctionOf(logged dailylog.Entry, e storedEstimate, record vault.Record) (correction, bool) {
 	c := correction{Correction: estimate.Correction{Mix: e.Mix, Minutes: logged.Minutes, Hours: logged.Hours}}
 	shown, exact := e.hours()
-	if line := logged.Figures[notes.DurationLabel]; line != "" && logged.Minutes != float64(e.Minutes) && record.Edited(logged.ID, notes.DurationLabel, line) {
+	if line := logged.Figures[dailylog.DurationLabel]; line != "" && logged.Minutes != float64(e.Minutes) && record.Edited(logged.ID, dailylog.DurationLabel, line) {
 		c.Lines += line
 	}
-	if line := logged.Figures[notes.EstimateLabel]; line != "" && logged.Hours != shown && record.Edited(logged.ID, notes.EstimateLabel, line) {
+	if line := logged.Figures[dailylog.EstimateLabel]; line != "" && logged.Hours != shown && record.Edited(logged.ID, dailylog.EstimateLabel, line) {
 		c.Lines += line
 	} else {
 		c.Hours = exact
@@ -237,7 +238,7 @@ func (l *logs) days() []calendar.Day {
 func (l *logs) remember() error {
 	x := l.scope.Index
 	read := slices.DeleteFunc(l.read, func(day calendar.Day) bool {
-		return l.scope.placed[notes.DayID(day)] || x.Notes[notes.DayID(day)].Pending
+		return l.scope.placed[noteid.OfDay(day)] || x.Notes[noteid.OfDay(day)].Pending
 	})
 	if len(read) == 0 {
 		return nil
@@ -245,7 +246,7 @@ func (l *logs) remember() error {
 	return l.scope.Ledger.Write(func(tx *ledger.Tx) {
 		for _, day := range read {
 			memo, _ := json.Marshal(l.memos[day]) // It holds nothing that JSON cannot.
-			x.Remember(tx, notes.DayID(day), memo)
+			x.Remember(tx, noteid.OfDay(day), memo)
 		}
 	})
 }
@@ -258,10 +259,10 @@ func forgetEstimates(tx *ledger.Tx, sessions map[string]bool) error {
 	}
 	corrected, err := corrections.All(tx.Reader)
 	for id := range sessions {
-		alias := ledger.Alias(id)
+		hashID := ledger.HashID(id)
 		for day, entries := range days {
-			if e, found := entries[alias]; found {
-				delete(entries, alias)
+			if e, found := entries[hashID]; found {
+				delete(entries, hashID)
 				delete(corrected[day], e.BlockID)
 				estimates.Put(tx, day, entries)
 				corrections.Put(tx, day, corrected[day])

@@ -7,31 +7,32 @@ import (
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/publish"
 )
 
-var dashboard = &Kind{Prefix: notes.Dashboard, Layout: layout.Dashboard, Shared: true, Targets: dashboardTargets}
+var dashboard = &Kind{Prefix: noteid.Dashboard, Layout: layout.Dashboard, Shared: true, Targets: dashboardTargets}
 
 // hasHistory reports whether there is, or once was, anything to show.
 func hasHistory(s *Scope) bool {
-	return len(s.Query.Sessions)+len(s.Query.Cache) > 0 || s.Index.Notes[notes.Dashboard] != nil
+	return len(s.Query.Sessions)+len(s.Query.Cache) > 0 || s.Index.Notes[noteid.Dashboard] != nil
 }
 
 func dashboardTargets(s *Scope) ([]publish.Target, error) {
-	if !hasHistory(s) || !s.writes(s.Config.Notes.Dashboard, notes.Dashboard) {
+	if !hasHistory(s) || !s.writes(s.Config.Notes.Dashboard, noteid.Dashboard) {
 		return nil, nil
 	}
 	all := s.Query.Over(calendar.Always)
-	return []publish.Target{{ID: notes.Dashboard, Path: s.path(layout.Dashboard, layout.Values{}), Activity: activity(s, all), Renew: s.Renew,
+	return []publish.Target{{ID: noteid.Dashboard, Path: s.path(layout.Dashboard, layout.Values{}), Activity: activity(s, all), Renew: s.Renew,
 		Source: func() publish.Source {
 			ids := []string{activityChart, costChart, timeChart}
 			for _, p := range glancePeriods(s.Today, calendar.Always) {
 				ids = append(ids, p.ID)
 			}
 			for _, base := range notes.Bases {
-				ids = append(ids, notes.Base+base.Name)
+				ids = append(ids, noteid.Base+base.Name)
 			}
 			d := dashboardSource{newOverview(s, all, ids...), s.Today, chartDays(s), s.Today.Alone()}
 			if days := s.Query.Days(); len(days) > 0 {
@@ -45,7 +46,7 @@ func dashboardTargets(s *Scope) ([]publish.Target, error) {
 const dashboardSessions = 10
 
 func glancePeriods(today calendar.Day, all calendar.Range) []period {
-	periods := []period{{ID: notes.DayID(today), Days: today.Alone()}, {ID: notes.DayID(today - 1), Days: (today - 1).Alone()},
+	periods := []period{{ID: noteid.OfDay(today), Days: today.Alone()}, {ID: noteid.OfDay(today - 1), Days: (today - 1).Alone()},
 		weekOf(today), weekOf(today - 7), monthOf(today), monthOf(today.Month().First - 1), {Days: all}}
 	for i, name := range []string{"Today", "Yesterday", "This week", "Last week", "This month", "Last month", "All time"} {
 		periods[i].Name = name
@@ -93,7 +94,7 @@ func (d dashboardSource) Render(e *publish.Edit) (err error) {
 		view.Periods = append(view.Periods, o.periodRow(o.Links.To(p.ID, p.Name), p.Days))
 	}
 	for _, base := range notes.Bases {
-		view.Bases = append(view.Bases, o.Links.To(notes.Base+base.Name, base.Name))
+		view.Bases = append(view.Bases, o.Links.To(noteid.Base+base.Name, base.Name))
 	}
 	if view.Tasks, err = o.taskRows(d.Today); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/history"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/report/standup"
@@ -63,10 +64,10 @@ func (s sessionSource) earlier(old []byte) (drafts []string) {
 	}
 	links := maps.Clone(s.Links)
 	for _, day := range s.Session.DaysIn(zone) {
-		links[notes.DayID(day)] = s.scope.logs.path(day)
+		links[noteid.OfDay(day)] = s.scope.logs.path(day)
 	}
 	undisturbed := *s.Session
-	undisturbed.Aftermath = history.Aftermath{}
+	undisturbed.LaterCommits = history.LaterCommits{}
 	for _, session := range []*history.Session{s.Session, &undisturbed} {
 		if view, err := q.SummaryAt(session, end.Add(time.Second-time.Millisecond), zone, links); err == nil {
 			draft, _ := view.Draft(s.scope.Templates)

@@ -5,10 +5,12 @@ import (
 	"maps"
 	"slices"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 )
 
@@ -16,7 +18,7 @@ import (
 type overview struct {
 	Work  history.Scope
 	Links notes.Links
-	Saved map[calendar.Day]notes.Savings // by the daily logs
+	Saved map[calendar.Day]dailylog.Savings // by the daily logs
 	// Ticked holds the stamps of the session notes in which you may have ticked a listed task.
 	Ticked map[string]ledger.Stamp
 	scope  *Scope
@@ -24,18 +26,18 @@ type overview struct {
 
 // newOverview returns an overview that can link to its projects and days, and to the notes named.
 func newOverview(s *Scope, work history.Scope, ids ...string) overview {
-	o := overview{Work: work, Saved: map[calendar.Day]notes.Savings{}, scope: s}
+	o := overview{Work: work, Saved: map[calendar.Day]dailylog.Savings{}, scope: s}
 	seen := map[*history.Project]bool{}
 	for _, session := range work.Sessions {
 		if !seen[session.Project] {
 			seen[session.Project] = true
-			ids = append(ids, notes.Project+session.Project.Key)
+			ids = append(ids, noteid.Project+session.Project.Key)
 		}
 	}
 	for day, memo := range s.logs.memos {
-		if work.Days.Holds(day) && s.Index.Has(notes.DayID(day)) {
+		if work.Days.Holds(day) && s.Index.Has(noteid.OfDay(day)) {
 			o.Saved[day] = memo.Savings
-			ids = append(ids, notes.DayID(day))
+			ids = append(ids, noteid.OfDay(day))
 		}
 	}
 	o.Links = s.links(ids...)
@@ -55,7 +57,7 @@ func (o *overview) addSessions(limit int, last calendar.Day) {
 		o.Ticked[id] = o.scope.Index.OnDisk[id]
 	}
 	for _, session := range latest {
-		ids = append(ids, notes.DayID(calendar.At(session.End(), o.scope.Config.Zone)))
+		ids = append(ids, noteid.OfDay(calendar.At(session.End(), o.scope.Config.Zone)))
 	}
 	maps.Copy(o.Links, o.scope.links(ids...))
 }
@@ -68,11 +70,11 @@ func (o overview) latestSessions(limit int) (latest []*history.Session, more int
 }
 
 func (o overview) sessionLink(s *history.Session) notes.Link {
-	return o.Links.To(notes.Session+s.ID(), s.Headline)
+	return o.Links.To(noteid.Session+s.ID(), s.Headline)
 }
 
 func (o overview) projectLink(p *history.Project) notes.Link {
-	return o.Links.To(notes.Project+p.Key, p.Name)
+	return o.Links.To(noteid.Project+p.Key, p.Name)
 }
 
 func (o overview) sessionRows(sessions []*history.Session) (rows []notes.SessionRow) {
@@ -86,7 +88,7 @@ func (o overview) sessionRows(sessions []*history.Session) (rows []notes.Session
 		if first := calendar.At(s.Start(), zone); first != day { // The figures are of all its days.
 			days = first.Time().Format("Jan 2") + " – " + days
 		}
-		rows = append(rows, notes.SessionRow{Day: o.Links.To(notes.DayID(day), days), Session: o.sessionLink(s),
+		rows = append(rows, notes.SessionRow{Day: o.Links.To(noteid.OfDay(day), days), Session: o.sessionLink(s),
 			Minutes: o.scope.Query.Minutes(s), Figures: o.scope.Query.Of(s).Total()})
 	}
 	return rows
@@ -103,7 +105,7 @@ func (o overview) taskRows(last calendar.Day) (rows []notes.TaskRow, err error) 
 		}
 		tasks := story.OpenSince(from)
 		if len(tasks) > 0 && !notes.Drops(o.scope.Config.Summary.Drop, notes.PendingSection) && !o.scope.Templates.NoTasks {
-			if note := o.scope.Index.Parse(notes.Session + s.ID()); note != nil {
+			if note := o.scope.Index.Parse(noteid.Session + s.ID()); note != nil {
 				tasks = slices.DeleteFunc(tasks, func(task digest.Point) bool { return !note.HasOpenTask(notes.PendingText(task)) })
 			}
 		}

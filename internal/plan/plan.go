@@ -14,6 +14,7 @@ import (
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/query"
@@ -270,7 +271,7 @@ func (s *Scope) links(ids ...string) notes.Links {
 func (s *Scope) linkToOthers() {
 	for _, session := range s.Query.Sessions {
 		if session.Owner != s.Machines.Name {
-			s.Index.LinkTo(notes.Session+session.ID(), session.OwnerNote)
+			s.Index.LinkTo(noteid.Session+session.ID(), session.OwnerNote)
 		}
 	}
 	for _, item := range s.Machines.OthersItems() {
@@ -280,10 +281,10 @@ func (s *Scope) linkToOthers() {
 		return
 	}
 	for _, project := range s.Query.Projects {
-		s.Index.LinkTo(notes.Project+project.Key, projectPath(s, project))
+		s.Index.LinkTo(noteid.Project+project.Key, projectPath(s, project))
 	}
 	for day := range s.Query.ByDay {
-		s.Index.LinkTo(notes.DayID(day), s.dayPath(day))
+		s.Index.LinkTo(noteid.OfDay(day), s.dayPath(day))
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/phrase"
@@ -26,7 +26,7 @@ func renameRevealing(s *Scope) error {
 	}
 	var ids []string
 	for id, n := range s.Index.Notes {
-		session := s.Query.ByID[notes.SessionOf(id)]
+		session := s.Query.ByID[noteid.SessionOf(id)]
 		isUnrecorded := !n.Ours && session != nil && session.Owner == s.Machines.Name
 		if s.Purge.MustRename(id) && sessionFate(s, id) == current || isUnrecorded && s.Config.Redactor.Text(n.Path) != n.Path {
 			ids = append(ids, id)
@@ -44,7 +44,7 @@ func renameRevealing(s *Scope) error {
 }
 
 func renameAfterTitle(s *Scope, n *ledger.Note) error {
-	session := notes.SessionOf(n.ID)
+	session := noteid.SessionOf(n.ID)
 	to, err := currentPath(s, n)
 	if err != nil || to == n.Path {
 		return err
@@ -66,7 +66,7 @@ func renameAfterTitle(s *Scope, n *ledger.Note) error {
 
 // currentPath returns the note's own if its name is not one of ours.
 func currentPath(s *Scope, n *ledger.Note) (string, error) {
-	id, name, title := notes.SessionOf(n.ID), path.Base(n.Path), ""
+	id, name, title := noteid.SessionOf(n.ID), path.Base(n.Path), ""
 	session, kind := s.Query.ByID[id], kindOf(n.ID).Layout
 	if session != nil {
 		if err := s.Query.StoreStories(s.Ledger, []*history.Session{session}); err != nil {
@@ -93,7 +93,7 @@ var numbered = regexp.MustCompile(`( part \d+)?( \(\d+\))?\.md$`)
 
 // isExcludedItem reports whether a work item is of a project that stays out.
 func isExcludedItem(s *Scope, id string) bool {
-	isIn := func(p *history.Project) bool { return strings.HasPrefix(id, notes.WorkItem+p.Key+"/") }
+	isIn := func(p *history.Project) bool { return strings.HasPrefix(id, noteid.WorkItem+p.Key+"/") }
 	return slices.ContainsFunc(s.Query.Hidden, func(session *history.Session) bool { return session.Project != nil && isIn(session.Project) }) &&
 		!slices.ContainsFunc(s.Query.Projects, isIn)
 }
@@ -109,7 +109,7 @@ func warnOfExcluded(s *Scope) {
 		commands[session.ID()] = "--session " + session.SessionID()
 		if !slices.ContainsFunc(p.Sessions, func(other *history.Session) bool { return s.Query.ByID[other.ID()] != nil }) {
 			whole := "--project " + quoted(p.Name)
-			commands[session.ID()], commands[notes.Project+p.Key], commands[notes.WorkItem+p.Key] = whole, whole, whole
+			commands[session.ID()], commands[noteid.Project+p.Key], commands[noteid.WorkItem+p.Key] = whole, whole, whole
 		}
 	}
 	if len(commands) == 0 {
@@ -118,7 +118,7 @@ func warnOfExcluded(s *Scope) {
 	files := map[string][]string{}
 	for id := range s.Index.OnDisk {
 		subject, _, _ := strings.Cut(id, "/")
-		if command := commands[notes.SessionOf(id)] + commands[subject]; command != "" && s.Index.Notes[id] != nil {
+		if command := commands[noteid.SessionOf(id)] + commands[subject]; command != "" && s.Index.Notes[id] != nil {
 			files[command] = append(files[command], s.Index.Notes[id].Path)
 		}
 	}

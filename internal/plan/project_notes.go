@@ -9,6 +9,7 @@ import (
 
 	"vaultsync/internal/history"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 	"vaultsync/vault"
@@ -37,7 +38,7 @@ func findProjectNotes(s *Scope) {
 // findProjectNote follows a note that you moved, as a link would.
 func findProjectNote(s *Scope, file string) string {
 	candidates := []string{file}
-	for _, id := range s.idsOf(notes.Section + notes.Project) {
+	for _, id := range s.idsOf(noteid.Section + noteid.Project) {
 		if known := s.Index.Notes[id].Path; path.Base(known) == path.Base(file) && !slices.Contains(slices.Collect(maps.Values(s.Config.ProjectNotes)), known) {
 			candidates = append(candidates, known)
 		}
@@ -54,14 +55,14 @@ func findProjectNote(s *Scope, file string) string {
 func linkToProjectNotes(s *Scope) {
 	for p, file := range s.projectNotes {
 		if file != "" {
-			s.Index.Paths[notes.Project+p.Key] = file
+			s.Index.Paths[noteid.Project+p.Key] = file
 		}
 	}
 }
 
 // projectSectionTargets also empties the section of a note that is no longer a project's.
 func projectSectionTargets(s *Scope) (targets []publish.Target, _ error) {
-	const prefix = notes.Section + notes.Project
+	const prefix = noteid.Section + noteid.Project
 	byFile, files := map[string][]*history.Project{}, map[string]string{}
 	for _, p := range s.Query.Projects {
 		if file := s.projectNotes[p]; file != "" {
@@ -72,7 +73,7 @@ func projectSectionTargets(s *Scope) (targets []publish.Target, _ error) {
 		files[id] = s.Index.Notes[id].Path
 	}
 	for file := range byFile {
-		id := prefix + ledger.Alias(file)
+		id := prefix + ledger.HashID(file)
 		for known, was := range files {
 			if _, err := s.Index.Stamp(was); was == file || err != nil && path.Base(was) == path.Base(file) {
 				id = known

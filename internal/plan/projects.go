@@ -7,21 +7,22 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/machines"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/publish"
 )
 
-var projects = &Kind{Prefix: notes.Project, Layout: layout.Project, Shared: true, Targets: projectTargets,
+var projects = &Kind{Prefix: noteid.Project, Layout: layout.Project, Shared: true, Targets: projectTargets,
 	Fate: func(s *Scope, id string) fate { return goneUnless(s, id, hasOwnNote(s, id)) }}
 
 // hasOwnNote reports whether there is such a project, and no note of yours stands for it.
 func hasOwnNote(s *Scope, id string) bool {
-	return slices.ContainsFunc(s.Query.Projects, func(p *history.Project) bool { return notes.Project+p.Key == id && s.projectNotes[p] == "" })
+	return slices.ContainsFunc(s.Query.Projects, func(p *history.Project) bool { return noteid.Project+p.Key == id && s.projectNotes[p] == "" })
 }
 
 func hasProject(s *Scope, id string) bool {
-	return slices.ContainsFunc(s.Query.Projects, func(p *history.Project) bool { return notes.Project+p.Key == id })
+	return slices.ContainsFunc(s.Query.Projects, func(p *history.Project) bool { return noteid.Project+p.Key == id })
 }
 
 func projectPath(s *Scope, project *history.Project) string {
@@ -32,14 +33,14 @@ const projectSessions = 200
 
 func projectTargets(s *Scope) (targets []publish.Target, _ error) {
 	for _, project := range s.Query.Projects {
-		id, days, work := notes.Project+project.Key, project.Days(), s.Query.Of(project.Sessions...)
+		id, days, work := noteid.Project+project.Key, project.Days(), s.Query.Of(project.Sessions...)
 		_, isMapped := s.projectNotes[project]
 		if !s.writes(s.Config.Notes.Projects && (!isMapped || s.Index.Has(id)), id) || s.projectNotes[project] != "" || !s.Days.Overlaps(days) {
 			continue
 		}
 		targets = append(targets, publish.Target{ID: id, Path: projectPath(s, project), Activity: activity(s, work), Renew: s.Renew,
 			Source: func() publish.Source {
-				items, ids := itemsOf(s, project), []string{notes.Chart + id}
+				items, ids := itemsOf(s, project), []string{noteid.Chart + id}
 				for _, item := range items {
 					ids = append(ids, item.ID)
 				}
@@ -62,7 +63,7 @@ func (p projectSource) Render(e *publish.Edit) (err error) {
 	o, sessions := p.Overview, p.Overview.Work.Sessions
 	latest, earlier := o.latestSessions(projectSessions)
 	view := notes.ProjectView{ID: e.ID, Name: sessions[0].Project.Name, Dir: sessions[len(sessions)-1].Root, Days: p.Days, Total: o.Work.Total(),
-		Chart: o.Links.To(notes.Chart+e.ID, ""), Sessions: o.sessionRows(latest), Earlier: earlier}
+		Chart: o.Links.To(noteid.Chart+e.ID, ""), Sessions: o.sessionRows(latest), Earlier: earlier}
 	for _, item := range p.Items {
 		view.Items = append(view.Items, notes.Item{Key: o.Links.To(item.ID, item.Key), Title: item.Title})
 	}

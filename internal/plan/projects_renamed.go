@@ -9,6 +9,7 @@ import (
 
 	"vaultsync/internal/history"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/project"
@@ -18,7 +19,7 @@ import (
 
 // firstSessions holds a session of each project that there has been, by the project's key. The
 // project that has that session now is its successor.
-const firstSessions ledger.Facts[string] = "project-session"
+const firstSessions = ledger.Facts[string](ledger.KindProjectSession)
 
 // A carriedText is what you wrote in the note of a project that has become part of another.
 type carriedText struct{ From, Name, Text string }
@@ -31,7 +32,7 @@ func followProjects(s *Scope) error {
 	}
 	successorOf := func(id string) *history.Project {
 		key, _, _ := strings.Cut(id[strings.IndexByte(id, ':')+1:], "/")
-		if hasProject(s, notes.Project+key) {
+		if hasProject(s, noteid.Project+key) {
 			return nil
 		}
 		at := slices.IndexFunc(s.Query.Sessions, func(session *history.Session) bool {
@@ -43,7 +44,7 @@ func followProjects(s *Scope) error {
 		return s.Query.Sessions[at].Project
 	}
 	s.carried = map[string][]carriedText{}
-	ids := slices.Concat(s.idsOf(notes.Project), s.idsOf(notes.WorkItem))
+	ids := slices.Concat(s.idsOf(noteid.Project), s.idsOf(noteid.WorkItem))
 	// Of several notes, the one with the shortest path stays, since the others' names may have a number.
 	slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(len(s.Index.Notes[a].Path), len(s.Index.Notes[b].Path)) })
 	for _, id := range ids {
@@ -62,9 +63,9 @@ func followProjects(s *Scope) error {
 }
 
 func moveToSuccessor(s *Scope, id string, successor *history.Project) error {
-	x, file, successorID := s.Index, s.Index.Notes[id].Path, notes.Project+successor.Key
+	x, file, successorID := s.Index, s.Index.Notes[id].Path, noteid.Project+successor.Key
 	if _, item, isItem := strings.Cut(id, "/"); isItem {
-		successorID = notes.WorkItem + successor.Key + "/" + item
+		successorID = noteid.WorkItem + successor.Key + "/" + item
 		if x.Has(successorID) {
 			return nil
 		}

@@ -14,13 +14,14 @@ import (
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 )
 
 var (
-	claim   = &Kind{Prefix: notes.Record, Fixed: true, Targets: claimTargets}
-	records = &Kind{Prefix: notes.Record, Fixed: true, Late: true, Targets: recordTargets}
+	claim   = &Kind{Prefix: noteid.Record, Fixed: true, Targets: claimTargets}
+	records = &Kind{Prefix: noteid.Record, Fixed: true, Late: true, Targets: recordTargets}
 )
 
 func writesRecords(s *Scope) bool {
@@ -40,14 +41,14 @@ func claimTargets(s *Scope) ([]publish.Target, error) {
 			before: func(tx *ledger.Tx) {
 				group.PutClaim(tx, next)
 				for _, day := range s.newlyLinked { // The ledger's own say which were only tried.
-					tx.PutNote(s.Index.ID, s.Index.Notes[notes.DailyLink+day.String()])
+					tx.PutNote(s.Index.ID, s.Index.Notes[noteid.DailyLink+day.String()])
 				}
 			}}
 	})}, nil
 }
 
 func recordTarget(s *Scope, name string, source func() recordSource) publish.Target {
-	return publish.Target{ID: notes.Record + s.Machines.Name + "/" + name, Path: s.Machines.Path(s.Machines.Name, name),
+	return publish.Target{ID: noteid.Record + s.Machines.Name + "/" + name, Path: s.Machines.Path(s.Machines.Name, name),
 		Source: func() publish.Source {
 			r := source()
 			r.Title, r.group = cmp.Or(r.Title, "Machine record: "+s.Machines.Name+", "+strings.TrimSuffix(name, ".md")), s.Machines
@@ -93,7 +94,7 @@ type division struct {
 	Counts []int  `json:"counts"`
 }
 
-const divisions ledger.Facts[division] = "record-parts"
+const divisions = ledger.Facts[division](ledger.KindRecordParts)
 
 func recordTargets(s *Scope) (targets []publish.Target, err error) {
 	if !writesRecords(s) {
@@ -191,7 +192,7 @@ func (m recordMonth) lines(s *Scope, from, to int) (lines []machines.Line, err e
 			return nil, err
 		}
 		if !line.Defers {
-			line.Note = m.Links[notes.Session+session.ID()]
+			line.Note = m.Links[noteid.Session+session.ID()]
 		}
 		lines = append(lines, line)
 	}

@@ -6,19 +6,19 @@ import (
 
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/publish"
 )
 
 // formerRecords are the files under the names that this machine had. They go once those under its
 // present name hold what they did.
-var formerRecords = &Kind{Prefix: notes.Record, Fixed: true, Late: true, Targets: formerRecordTargets}
+var formerRecords = &Kind{Prefix: noteid.Record, Fixed: true, Late: true, Targets: formerRecordTargets}
 
 // MachineNames returns the names under which a ledger has a claim in a vault.
 func MachineNames(r *ledger.Reader, v ledger.VaultID) ([]string, error) {
-	ids, err := r.NoteIDs(v, notes.Record+"*/"+machines.ClaimName)
+	ids, err := r.NoteIDs(v, noteid.Record+"*/"+machines.ClaimName)
 	for i, id := range ids {
-		ids[i] = path.Dir(strings.TrimPrefix(id, notes.Record))
+		ids[i] = path.Dir(strings.TrimPrefix(id, noteid.Record))
 	}
 	return ids, err
 }
@@ -29,14 +29,14 @@ func formerRecordTargets(s *Scope) (targets []publish.Target, _ error) {
 		return nil, nil
 	}
 	for id := range s.placed {
-		if strings.HasPrefix(id, notes.Record) && !s.Index.Has(id) {
+		if strings.HasPrefix(id, noteid.Record) && !s.Index.Has(id) {
 			return nil, nil
 		}
 	}
 	for _, name := range group.FormerNames() {
 		for _, file := range append(group.Records(name), group.Path(name, machines.ClaimName)) {
 			// What comes back later may be from a machine that still runs under that name.
-			if id := notes.Record + name + "/" + path.Base(file); s.Index.Notes[id] != nil || s.Purge.All {
+			if id := noteid.Record + name + "/" + path.Base(file); s.Index.Notes[id] != nil || s.Purge.All {
 				targets = append(targets, publish.Target{ID: id, Path: file, Source: func() publish.Source { return formerRecord{} }})
 			}
 		}

@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"vaultsync/internal/config"
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/pricing"
 	"vaultsync/internal/machines"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 )
@@ -39,7 +41,7 @@ type Today struct {
 	Day     calendar.Day
 	Path    string // of its log; empty if it has none
 	Figures history.Figures
-	Savings notes.Savings
+	Savings dailylog.Savings
 }
 
 // Latest is the entry of the session that was active last.
@@ -60,12 +62,12 @@ type Leader struct {
 func (s *Scope) completeReport() error {
 	r, paths := &s.Report, s.Index.Paths
 	for _, part := range s.Query.Parts(s.Session) {
-		r.Note = cmp.Or(r.Note, paths[notes.Session+part.ID()])
+		r.Note = cmp.Or(r.Note, paths[noteid.Session+part.ID()])
 	}
-	r.Today = Today{s.Today, paths[notes.DayID(s.Today)], s.Query.Over(s.Today.Alone()).Total(), s.logs.memos[s.Today].Savings}
+	r.Today = Today{s.Today, paths[noteid.OfDay(s.Today)], s.Query.Over(s.Today.Alone()).Total(), s.logs.memos[s.Today].Savings}
 	r.Proposals = map[string]string{}
 	for id := range s.placed {
-		if name, isSkill := strings.CutPrefix(id, notes.Skill); isSkill {
+		if name, isSkill := strings.CutPrefix(id, noteid.Skill); isSkill {
 			r.Proposals[name] = paths[id]
 		}
 	}
@@ -92,7 +94,7 @@ func (s *Scope) completeReport() error {
 			continue
 		}
 		e := slices.MaxFunc(entries, func(a, b entry) int { return cmp.Compare(a.session.End(), b.session.End()) })
-		r.Latest = &Latest{Entry: e.Entry, SessionID: e.session.SessionID(), Day: day, Path: paths[notes.DayID(day)]}
+		r.Latest = &Latest{Entry: e.Entry, SessionID: e.session.SessionID(), Day: day, Path: paths[noteid.OfDay(day)]}
 		for _, point := range digest.Best(e.Outcomes, 1) {
 			r.Latest.Accomplishment = point.Text
 		}

@@ -10,6 +10,7 @@ import (
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/skills"
@@ -83,7 +84,7 @@ func (r retirement) Render(e *publish.Edit) error {
 		return nil
 	}
 	x := r.scope.Index
-	if err := e.Retire(notes.Retired()); err != nil || e.Text == nil || !strings.HasPrefix(e.ID, notes.Project) {
+	if err := e.Retire(notes.Retired()); err != nil || e.Text == nil || !strings.HasPrefix(e.ID, noteid.Project) {
 		return err
 	}
 	warning := "is no longer its project's note, and now holds only what you wrote in it"
@@ -102,7 +103,7 @@ func (s *Scope) Remnants() (all []forget.Remnant) {
 	for _, id := range slices.Sorted(maps.Keys(fates)) {
 		file := s.Index.Notes[id].Path
 		tells := strings.HasPrefix(file, s.Index.Folder+"/")
-		if session := notes.SessionOf(id); session != "" {
+		if session := noteid.SessionOf(id); session != "" {
 			tells = usage.IndexOfID(path.Base(file), session, "") >= 0
 		}
 		if kind := kindOf(id).Layout; s.Config.Layout.IsOwn(kind) && s.Config.Layout.Matcher(s.Index.Folder, kind).MatchString(file) {
@@ -121,7 +122,7 @@ func Forget(tx *ledger.Tx, selection forget.Selection, claims map[string]machine
 	sessions := map[string]bool{}
 	for _, session := range selection.Sessions {
 		sessions[session.ID()] = true
-		if id := notes.Project + session.Project.Key; !slices.Contains(subjects, id) {
+		if id := noteid.Project + session.Project.Key; !slices.Contains(subjects, id) {
 			subjects = append(subjects, id)
 			if selection.WholeProject {
 				forgetItems(tx, session.Project, claims)
@@ -133,7 +134,7 @@ func Forget(tx *ledger.Tx, selection forget.Selection, claims map[string]machine
 		return nil, err
 	}
 	for _, name := range names {
-		subjects = append(subjects, notes.Skill+name)
+		subjects = append(subjects, noteid.Skill+name)
 	}
 	return subjects, forgetEstimates(tx, sessions)
 }

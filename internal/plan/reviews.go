@@ -9,13 +9,14 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/report/standup"
 )
 
-var weeks, months = reviews(notes.Week, layout.Week, weekOf), reviews(notes.Month, layout.Month, monthOf)
+var weeks, months = reviews(noteid.Week, layout.Week, weekOf), reviews(noteid.Month, layout.Month, monthOf)
 
 // A period is an ISO week or a month.
 type period struct {
@@ -26,11 +27,11 @@ type period struct {
 
 func weekOf(day calendar.Day) period {
 	_, number := day.Time().ISOWeek()
-	return period{notes.Week + day.WeekName(), day.WeekName(), fmt.Sprintf("Week %d: %s", number, rangeText(day.Week())), "week", day.Week(), 15}
+	return period{noteid.Week + day.WeekName(), day.WeekName(), fmt.Sprintf("Week %d: %s", number, rangeText(day.Week())), "week", day.Week(), 15}
 }
 
 func monthOf(day calendar.Day) period {
-	return period{notes.Month + day.MonthName(), day.MonthName(), day.Time().Format("January 2006"), "month", day.Month(), 30}
+	return period{noteid.Month + day.MonthName(), day.MonthName(), day.Time().Format("January 2006"), "month", day.Month(), 30}
 }
 
 func rangeText(days calendar.Range) string {
@@ -87,7 +88,7 @@ func (r reviewSource) Render(e *publish.Edit) error {
 	}
 	for _, f := range work.Group(history.ByDay) {
 		day, _ := calendar.Parse(f.Key)
-		view.Days = append(view.Days, notes.Row{Name: o.Links.To(notes.DayID(day), day.Time().Format(rowDay)), Figures: f})
+		view.Days = append(view.Days, notes.Row{Name: o.Links.To(noteid.OfDay(day), day.Time().Format(rowDay)), Figures: f})
 	}
 	if err := r.addResults(&view, work, e); err != nil {
 		return err
@@ -157,7 +158,7 @@ func (r reviewSource) addResults(view *notes.ReviewView, work history.Scope, e *
 
 // dayLink links to a session by a day, which unlike its title stays the same.
 func (o overview) dayLink(s *history.Session, day calendar.Day) notes.Link {
-	return o.Links.To(notes.Session+s.ID(), day.Time().Format("Jan 2"))
+	return o.Links.To(noteid.Session+s.ID(), day.Time().Format("Jan 2"))
 }
 
 // rowDay is how a review's table names a day.

@@ -12,6 +12,7 @@ import (
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/plan/dailynote"
 	"vaultsync/internal/publish"
@@ -20,8 +21,8 @@ import (
 
 // These are sections in notes of your own. No such note is ever created, moved or removed.
 var (
-	dailySections   = &Kind{Prefix: notes.Section + notes.Day, Shared: true, Late: true, Targets: dailySectionTargets}
-	projectSections = &Kind{Prefix: notes.Section + notes.Project, Shared: true, Late: true, Targets: projectSectionTargets}
+	dailySections   = &Kind{Prefix: noteid.Section + noteid.Day, Shared: true, Late: true, Targets: dailySectionTargets}
+	projectSections = &Kind{Prefix: noteid.Section + noteid.Project, Shared: true, Late: true, Targets: projectSectionTargets}
 )
 
 // dailyNotes returns the path of your own note of each day, or "".
@@ -37,7 +38,7 @@ func dailyNotes(s *Scope, days []calendar.Day) []string {
 	}
 	files, used := settings.Find(s.Index.FS(), times), map[string]bool{}
 	for i, file := range files {
-		if used[file] || file == s.Index.Paths[notes.DayID(days[i])] {
+		if used[file] || file == s.Index.Paths[noteid.OfDay(days[i])] {
 			files[i] = ""
 		}
 		used[file] = true
@@ -46,10 +47,10 @@ func dailyNotes(s *Scope, days []calendar.Day) []string {
 }
 
 func dailySectionTargets(s *Scope) (targets []publish.Target, _ error) {
-	const prefix = notes.Section + notes.Day
+	const prefix = noteid.Section + noteid.Day
 	heading, files := s.Config.DailyNote.Heading, map[calendar.Day]string{}
 	for _, id := range s.idsOf(prefix) {
-		if day, isDay := notes.DayOf(strings.TrimPrefix(id, notes.Section)); isDay && (heading != "" || s.Purge.Covers(id)) {
+		if day, isDay := noteid.DayOf(strings.TrimPrefix(id, noteid.Section)); isDay && (heading != "" || s.Purge.Covers(id)) {
 			files[day] = s.Index.Notes[id].Path
 		}
 	}
@@ -87,7 +88,7 @@ func (s *Scope) findByName(file string) string {
 	}
 	ours := map[string]bool{}
 	for id, n := range s.Index.Notes {
-		ours[n.Path] = !notes.IsYours(id)
+		ours[n.Path] = !noteid.IsYours(id)
 	}
 	found := slices.DeleteFunc(slices.Clone(s.allNotes), func(other string) bool {
 		return ours[other] || !strings.EqualFold(path.Base(other), path.Base(file))
@@ -102,7 +103,7 @@ type dailySectionSource struct{ Overview overview }
 
 func (d dailySectionSource) Render(e *publish.Edit) error {
 	o, day := d.Overview, d.Overview.Work.Days.First
-	view := notes.DailySectionView{Heading: cmp.Or(o.scope.Config.DailyNote.Heading, string(e.Memo)), Day: day, Total: o.Work.Total(), Log: o.Links.To(notes.DayID(day), "log")}
+	view := notes.DailySectionView{Heading: cmp.Or(o.scope.Config.DailyNote.Heading, string(e.Memo)), Day: day, Total: o.Work.Total(), Log: o.Links.To(noteid.OfDay(day), "log")}
 	e.Memo = []byte(view.Heading) // A purge needs it after the setting has gone.
 	return o.mergeSection(e, o.Work.Sessions, func(mentions []notes.Mention) (vault.Draft, error) {
 		view.Sessions = slices.SortedStableFunc(slices.Values(mentions), func(a, b notes.Mention) int { return a.Start.Compare(b.Start) })
@@ -123,7 +124,7 @@ func (o overview) mergeSection(e *publish.Edit, sessions []*history.Session, dra
 		if part, earns := story.Part(s.Spans, from, to); earns {
 			best := append(digest.Best(part.Accomplishments(), 1), digest.Point{})[0]
 			mentions = append(mentions, notes.Mention{ID: s.ID(), Start: time.UnixMilli(part.Start).In(o.scope.Config.Zone), Minutes: estimate.Shown(part.Active),
-				Session: o.Links.To(notes.Session+s.ID(), story.Title), Project: o.projectLink(s.Project), Outcome: best})
+				Session: o.Links.To(noteid.Session+s.ID(), story.Title), Project: o.projectLink(s.Project), Outcome: best})
 			outcomes = append(outcomes, append([]digest.Point{{}}, story.Outcomes...))
 		}
 	}

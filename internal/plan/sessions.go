@@ -10,17 +10,18 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/query"
 )
 
-var sessionNotes = &Kind{Prefix: notes.Session, Layout: layout.Session, Late: true, Targets: sessionTargets, Fate: sessionFate}
+var sessionNotes = &Kind{Prefix: noteid.Session, Layout: layout.Session, Late: true, Targets: sessionTargets, Fate: sessionFate}
 
 // sessionFate takes an excluded session's note away only if the ledger can write it again.
 func sessionFate(s *Scope, id string) fate {
-	part := notes.SessionOf(id)
+	part := noteid.SessionOf(id)
 	if shown := s.Query.ByID[part]; shown != nil {
 		if shown.Local != nil && len(shown.Local.Gaps) > 0 && shown.Local.Headline == "" && !query.IsStale(shown) {
 			return obsolete // None of its turns is left.
@@ -29,7 +30,7 @@ func sessionFate(s *Scope, id string) fate {
 	}
 	session, _ := usage.SplitID(part)
 	switch {
-	case s.Query.Omissions[ledger.Alias(session)].Forgotten, s.Purge.Touched(id):
+	case s.Query.Omissions[ledger.HashID(session)].Forgotten, s.Purge.Touched(id):
 		return forgotten
 	case s.Query.IsCountedHere(session):
 		return obsolete
@@ -39,7 +40,7 @@ func sessionFate(s *Scope, id string) fate {
 
 func sessionTargets(s *Scope) (targets []publish.Target, _ error) {
 	for _, session := range s.batch {
-		id := notes.Session + session.ID()
+		id := noteid.Session + session.ID()
 		selected := s.Session == session.SessionID() || s.Session == "" && s.writes(s.Config.Notes.Sessions, id) && slices.ContainsFunc(session.Days, s.Days.Holds)
 		if !selected || !s.Query.OwnsNote(session) {
 			continue
@@ -90,12 +91,12 @@ type sessionSource struct {
 }
 
 func newSessionSource(s *Scope, session *history.Session) sessionSource {
-	ids := []string{notes.Project + session.Project.Key, notes.Session + session.Parent}
+	ids := []string{noteid.Project + session.Project.Key, noteid.Session + session.Parent}
 	for _, day := range session.Days {
-		ids = append(ids, notes.DayID(day))
+		ids = append(ids, noteid.OfDay(day))
 	}
 	for part := range notes.Links(s.Index.Paths).Conversation(session.ID()) {
-		ids = append(ids, notes.ConversationID(session.ID(), part+1))
+		ids = append(ids, noteid.OfConversation(session.ID(), part+1))
 	}
 	source := sessionSource{Session: session, Links: s.links(ids...), scope: s}
 	if parent := s.Query.ByID[session.Parent]; parent != nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/publish"
@@ -11,15 +12,15 @@ import (
 	"vaultsync/vault"
 )
 
-var skillNotes = &Kind{Prefix: notes.Skill, Layout: layout.Skill, Shared: true, Targets: skillTargets, Fate: func(s *Scope, id string) fate {
-	_, proposed, err := skills.Proposals.Get(s.Ledger.Reader, strings.TrimPrefix(id, notes.Skill))
+var skillNotes = &Kind{Prefix: noteid.Skill, Layout: layout.Skill, Shared: true, Targets: skillTargets, Fate: func(s *Scope, id string) fate {
+	_, proposed, err := skills.Proposals.Get(s.Ledger.Reader, strings.TrimPrefix(id, noteid.Skill))
 	return goneUnless(s, id, proposed || err != nil)
 }}
 
 func skillTargets(s *Scope) (targets []publish.Target, err error) {
 	proposals, err := skills.Proposals.All(s.Ledger.Reader)
 	for _, c := range sortedValues(proposals) {
-		if id := notes.Skill + c.Name; s.writes(s.Config.Notes.Skills, id) {
+		if id := noteid.Skill + c.Name; s.writes(s.Config.Notes.Skills, id) {
 			targets = append(targets, publish.Target{ID: id, Path: s.path(layout.Skill, layout.Values{Title: c.Name}), Activity: uint64(len(c.Sessions)),
 				Source: func() publish.Source { return newSkillSource(s, c) }})
 		}
@@ -33,12 +34,12 @@ func newSkillSource(s *Scope, c skills.Candidate) skillSource {
 	links := notes.Links(s.Index.Paths)
 	return skillSource{c.Note(func(id string) string {
 		if session := s.Query.ByID[id]; session != nil {
-			return links.To(notes.Session+id, session.Headline).Wiki()
+			return links.To(noteid.Session+id, session.Headline).Wiki()
 		}
 		return ""
 	}, func(name string) string {
 		if p := s.Query.Project(name); p != nil {
-			return links.To(notes.Project+p.Key, name).Wiki()
+			return links.To(noteid.Project+p.Key, name).Wiki()
 		}
 		return ""
 	})}

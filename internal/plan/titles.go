@@ -3,6 +3,7 @@ package plan
 import (
 	"vaultsync/internal/enrich"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/query"
@@ -15,7 +16,7 @@ const titleIsRead = "t"
 // TakeTitles stores the titles that you gave sessions in their notes. If it reports any, the query is outdated.
 func TakeTitles(l *ledger.Ledger, q *query.Query, x *publish.Index, redactor *redact.Redactor) (found bool, err error) {
 	for _, s := range q.Sessions {
-		id := notes.Session + s.ID()
+		id := noteid.Session + s.ID()
 		n := x.Notes[id]
 		if !x.Has(id) || n == nil || !n.Ours || n.Stamp == x.OnDisk[id] && len(n.Memo) > 0 || !q.OwnsNote(s) || s.Local.WithheldTurns > 0 {
 			continue

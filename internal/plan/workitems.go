@@ -12,6 +12,7 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/project"
@@ -22,15 +23,15 @@ import (
 	"vaultsync/vault"
 )
 
-var workItems = &Kind{Prefix: notes.WorkItem, Layout: layout.WorkItem, Targets: workItemTargets, Fate: func(s *Scope, id string) fate {
-	if s.forgottenItems[ledger.Alias(id)] || s.Purge.Touched(id) {
+var workItems = &Kind{Prefix: noteid.WorkItem, Layout: layout.WorkItem, Targets: workItemTargets, Fate: func(s *Scope, id string) fate {
+	if s.forgottenItems[ledger.HashID(id)] || s.Purge.Touched(id) {
 		return forgotten
 	}
 	return current
 }}
 
 func belongsTo(item machines.Item, p *history.Project) bool {
-	return strings.HasPrefix(item.ID, notes.WorkItem+p.Key+"/")
+	return strings.HasPrefix(item.ID, noteid.WorkItem+p.Key+"/")
 }
 
 func forgetItems(tx *ledger.Tx, p *history.Project, claims map[string]machines.Claim) {
@@ -39,14 +40,14 @@ func forgetItems(tx *ledger.Tx, p *history.Project, claims map[string]machines.C
 		known, _ := tx.Notes(v)
 		for id := range known { // No claim lists the items of an excluded project.
 			if belongsTo(machines.Item{ID: id}, p) {
-				ledger.ForgottenMarks.Put(tx, ledger.Alias(id), true)
+				ledger.ForgottenMarks.Put(tx, ledger.HashID(id), true)
 			}
 		}
 	}
 	for _, claim := range claims {
 		for _, item := range claim.Items {
 			if belongsTo(item, p) {
-				ledger.ForgottenMarks.Put(tx, ledger.Alias(item.ID), true)
+				ledger.ForgottenMarks.Put(tx, ledger.HashID(item.ID), true)
 			}
 		}
 	}
@@ -57,7 +58,7 @@ func loadItems(s *Scope) (err error) {
 	s.items = map[string]machines.Item{}
 	s.forgottenItems, err = ledger.ForgottenMarks.All(s.Ledger.Reader)
 	for _, item := range s.Machines.Claims[s.Machines.Name].Items {
-		if s.Index.Has(item.ID) && !s.forgottenItems[ledger.Alias(item.ID)] && !isExcludedItem(s, item.ID) && !s.Purge.Touched(item.ID) {
+		if s.Index.Has(item.ID) && !s.forgottenItems[ledger.HashID(item.ID)] && !isExcludedItem(s, item.ID) && !s.Purge.Touched(item.ID) {
 			item.Key, item.Title = s.Config.Redactor.Text(item.Key), s.Config.Redactor.Text(item.Title)
 			s.items[item.ID] = item
 		}
@@ -79,7 +80,7 @@ func ownItems(s *Scope) (items []machines.Item) {
 // itemsOf returns a project's work items, from all machines.
 func itemsOf(s *Scope, p *history.Project) []machines.Item {
 	items := slices.DeleteFunc(append(ownItems(s), s.Machines.OthersItems()...), func(item machines.Item) bool {
-		return !belongsTo(item, p) || s.forgottenItems[ledger.Alias(item.ID)]
+		return !belongsTo(item, p) || s.forgottenItems[ledger.HashID(item.ID)]
 	})
 	slices.SortStableFunc(items, func(a, b machines.Item) int {
 		return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(a.ID, b.ID))
@@ -138,9 +139,9 @@ func workItemTargets(s *Scope) (targets []publish.Target, _ error) {
 		}
 		for _, workspace := range workspaces {
 			name := s.Config.Redactor.Text(workspace.Name)
-			id := notes.WorkItem + c.key + "/" + ledger.Alias(name)[:8]
+			id := noteid.WorkItem + c.key + "/" + ledger.HashID(name)[:8]
 			inOtherClone := slices.ContainsFunc(targets, func(t publish.Target) bool { return t.ID == id })
-			if _, err := os.Stat(filepath.Join(workspace.Dir, worklog.LogFile)); err != nil || inOtherClone || s.forgottenItems[ledger.Alias(id)] || s.Machines.IsOthersItem(id) {
+			if _, err := os.Stat(filepath.Join(workspace.Dir, worklog.LogFile)); err != nil || inOtherClone || s.forgottenItems[ledger.HashID(id)] || s.Machines.IsOthersItem(id) {
 				continue
 			}
 			source, err := newItemSource(s, id, workspace)
@@ -152,7 +153,7 @@ func workItemTargets(s *Scope) (targets []publish.Target, _ error) {
 			targets = append(targets, publish.Target{ID: id, Activity: uint64(source.Memo.Events), Renew: s.Renew && !s.Force,
 				Path: s.path(layout.WorkItem, layout.Values{Project: inert.FileName(c.name, 60), Title: path.Base(name)}),
 				Source: func() publish.Source {
-					source.Project = notes.Links(s.Index.Paths).To(notes.Project+c.key, c.name)
+					source.Project = notes.Links(s.Index.Paths).To(noteid.Project+c.key, c.name)
 					return source
 				}})
 		}

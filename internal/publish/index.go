@@ -130,7 +130,7 @@ func (x *Index) Parse(id string) *vault.Note {
 // state says whether that write was seen to end.
 func (x *Index) Record(n *ledger.Note) (record vault.Record, err error) {
 	if !n.Ours {
-		return x.buriedRecord(n)
+		return x.tombstoneRecord(n)
 	}
 	data, err := x.ledger.MergeRecord(x.ID, n.ID)
 	if err != nil {

@@ -46,7 +46,7 @@ type folderLocation struct {
 }
 
 // folders holds the locations by the vault's id.
-const folders ledger.Facts[folderLocation] = "folder"
+const folders = ledger.Facts[folderLocation](ledger.KindFolder)
 
 // Locate follows a vault that was renamed, and our folder if it was moved from where the tree has
 // it by the setting. It only reads.

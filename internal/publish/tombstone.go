@@ -12,23 +12,23 @@ import (
 // A Tombstone lets us know our parts in a note that was taken away for what it held, should a sync
 // bring it back. It holds hashes only.
 type Tombstone struct {
-	Note    string `json:"note"`              // the alias of its id
+	Note    string `json:"note"`              // the hash of its id
 	Record  []byte `json:"record,omitempty"`  // none for a drawing
 	Outside bool   `json:"outside,omitempty"` // it was not in our folder
 }
 
-// tombstones holds them by the vault's id and the alias of the path.
-const tombstones ledger.Facts[Tombstone] = "tombstone"
+// tombstones holds them by the vault's id and the hash of the path.
+const tombstones = ledger.Facts[Tombstone](ledger.KindTombstone)
 
-func (s *Site) tombstoneKey(file string) string { return s.ID.String() + " " + ledger.Alias(file) }
+func (s *Site) tombstoneKey(file string) string { return s.ID.String() + " " + ledger.HashID(file) }
 
-// Tombstones returns the vault's tombstones by the aliases of their paths.
+// Tombstones returns the vault's tombstones by the hashes of their paths.
 func (s *Site) Tombstones(r *ledger.Reader) (map[string]Tombstone, error) {
 	all, err := tombstones.All(r)
 	own := map[string]Tombstone{}
 	for key, t := range all {
-		if alias, found := strings.CutPrefix(key, s.ID.String()+" "); found {
-			own[alias] = t
+		if hashID, found := strings.CutPrefix(key, s.ID.String()+" "); found {
+			own[hashID] = t
 		}
 	}
 	return own, err
@@ -37,13 +37,13 @@ func (s *Site) Tombstones(r *ledger.Reader) (map[string]Tombstone, error) {
 // PutTombstone leaves a tombstone at a note's path.
 func (x *Index) PutTombstone(tx *ledger.Tx, id, file string) {
 	record, _ := tx.MergeRecord(x.ID, id) // The transaction keeps the error.
-	tombstones.Put(tx, x.tombstoneKey(file), Tombstone{ledger.Alias(id), record, !strings.HasPrefix(file, x.Folder+"/")})
+	tombstones.Put(tx, x.tombstoneKey(file), Tombstone{ledger.HashID(id), record, !strings.HasPrefix(file, x.Folder+"/")})
 }
 
-// buriedRecord lets a note that starts anew know the parts of its earlier life.
-func (x *Index) buriedRecord(n *ledger.Note) (record vault.Record, err error) {
+// tombstoneRecord lets a note that starts anew know the parts of its earlier life.
+func (x *Index) tombstoneRecord(n *ledger.Note) (record vault.Record, err error) {
 	t, _, err := tombstones.Get(x.ledger.Reader, x.tombstoneKey(n.Path))
-	if err == nil && t.Note == ledger.Alias(n.ID) {
+	if err == nil && t.Note == ledger.HashID(n.ID) {
 		err = record.UnmarshalBinary(t.Record)
 	}
 	return record.Confirmed(), err
@@ -73,7 +73,7 @@ func nilIfBlank(note []byte) []byte {
 
 // leaveNoCopy follows a write. Undo is not to bring back a secret, or what was forgotten.
 func (w *Writer) leaveNoCopy(tx *ledger.Tx, e *Edit) {
-	if e.Text == nil && w.Buries {
+	if e.Text == nil && w.LeavesTombstones {
 		w.Index.PutTombstone(tx, e.ID, e.Path)
 	}
 	mayHold := e.Old != nil && e.Changes() && (e.ChangedByOthers || !e.target.Fixed)

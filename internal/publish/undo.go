@@ -10,7 +10,7 @@ import (
 )
 
 // undoing holds, by the vault's id, the run whose undo was begun and not seen to end.
-const undoing ledger.Facts[int64] = "undoing"
+const undoing = ledger.Facts[int64](ledger.KindUndoing)
 
 // Undo gives each note that the last run wrote the bytes that it had before, and returns that run.
 // A note that has changed since is a problem, and keeps its backup. An undo that was cut short is

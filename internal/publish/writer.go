@@ -29,8 +29,8 @@ type Writer struct {
 	Trouble  *trouble.Log
 	Progress func(done, total int64)
 	// IsPrivate, if set, picks the edits that get no backup.
-	IsPrivate func(*Edit) bool
-	Buries    bool // a note that is removed gets a tombstone
+	IsPrivate        func(*Edit) bool
+	LeavesTombstones bool // a note that is removed gets a tombstone
 
 	Outcome
 	run         int64 // 0 until it has backups

@@ -15,6 +15,7 @@ import (
 	"vaultsync/internal/enrich/model"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/usage"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/text/shell"
 )
@@ -37,7 +38,7 @@ const instantLayout = "2006-01-02 15:04"
 // Summary returns the view of a session with local events, linked to those notes that links has.
 func (q *Query) Summary(s *history.Session, part Part, links notes.Links) (*notes.SessionView, error) {
 	v := &notes.SessionView{ID: s.SessionID(), PartID: s.ID(), Agent: s.Agent, Speaker: registry.Label(s.Agent), Dir: s.Dir, Start: s.Start(), End: s.End(), ParentID: s.Parent,
-		Project: links.To(notes.Project+s.Project.Key, s.Project.Name), Zone: q.Zone, Words: q.config.Summary.Words, Drop: q.config.Summary.Drop}
+		Project: links.To(noteid.Project+s.Project.Key, s.Project.Name), Zone: q.Zone, Words: q.config.Summary.Words, Drop: q.config.Summary.Drop}
 	d, found := q.recent[s]
 	counted := s
 	if !found || part.Side != "" {
@@ -61,9 +62,9 @@ func (q *Query) Summary(s *history.Session, part Part, links notes.Links) (*note
 		v.Models = append(v.Models, f.Key)
 	}
 	for _, day := range s.Days {
-		v.Days = append(v.Days, links.To(notes.DayID(day), day.String()))
+		v.Days = append(v.Days, links.To(noteid.OfDay(day), day.String()))
 	}
-	v.Parent = links.To(notes.Session+s.Parent, s.Parent)
+	v.Parent = links.To(noteid.Session+s.Parent, s.Parent)
 	if parent := q.ByID[s.Parent]; parent != nil {
 		v.Parent.Text = cmp.Or(parent.Headline, s.Parent)
 	}

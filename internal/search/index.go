@@ -61,7 +61,7 @@ const filePrefix = "search-"
 // whole, which leaves no trace of its words, as deleting rows would.
 func fileName(c *config.Config, q *query.Query) string {
 	rules := fmt.Sprint(indexVersion, digest.Version, q.Purges, c.FilterKey(), c.Redactor.Rules())
-	return filePrefix + ledger.Alias(rules) + ".db"
+	return filePrefix + ledger.HashID(rules) + ".db"
 }
 
 // DropOutdated deletes an index from before something was forgotten or excluded, or the redaction

@@ -17,7 +17,7 @@ import (
 	"vaultsync/internal/edited"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/query"
 	"vaultsync/internal/text/inert"
 )
@@ -158,7 +158,7 @@ func (s *Searcher) result(c *candidate, content content, terms []term, days cale
 		day = c.days[slices.IndexFunc(c.days, days.Holds)]
 	}
 	result := Result{Title: inert.Terminal(content.title), Day: day.String(), Snippet: snippet(shown.text, terms), Resume: content.resume,
-		Note: s.Config.Redactor.Text(cmp.Or(s.Notes.Path(c.id), s.Notes.Path(notes.DayID(day)))), Kind: kinds[shown.kind].name, At: shown.at}
+		Note: s.Config.Redactor.Text(cmp.Or(s.Notes.Path(c.id), s.Notes.Path(noteid.OfDay(day)))), Kind: kinds[shown.kind].name, At: shown.at}
 	if c.project != nil {
 		result.Project = c.project.Name
 	}

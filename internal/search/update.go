@@ -13,7 +13,7 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger/pack"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/system/parallel"
 )
 
@@ -40,7 +40,7 @@ func (s *Searcher) documents() (all []*document, err error) {
 		w.Hash(cmp.Or(session.Local, session.Account).Revision)
 		w.Int(session.DroppedUntil)
 		w.Flags(session.Gone)
-		all = append(all, &document{id: notes.Session + session.ID(), session: session, project: session.Project, days: session.Days, wanted: xxhash.Sum64(w)})
+		all = append(all, &document{id: noteid.Session + session.ID(), session: session, project: session.Project, days: session.Days, wanted: xxhash.Sum64(w)})
 	}
 	for _, note := range s.Notes.SharedNotes() {
 		all = append(all, &document{id: note.ID, project: note.Project, days: []calendar.Day{note.Day}, wanted: s.Notes.NoteStamp(note.ID)})
@@ -67,7 +67,7 @@ func (s *Searcher) update(ctx context.Context, x *index, documents []*document) 
 	}
 	var removals []prepared
 	for id, l := range listings {
-		if strings.HasPrefix(id, notes.Session) {
+		if strings.HasPrefix(id, noteid.Session) {
 			return errSessionGone
 		}
 		removals = append(removals, prepared{listing: l})

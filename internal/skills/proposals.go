@@ -21,9 +21,9 @@ import (
 
 const (
 	// Proposals holds every skill that was proposed and not dismissed, by name.
-	Proposals  ledger.Facts[Candidate] = "skill"
-	dismissals ledger.Facts[Dismissal] = "dismissed-skill"
-	lastMined  ledger.Facts[time.Time] = "mined"
+	Proposals  = ledger.Facts[Candidate](ledger.KindSkill)
+	dismissals = ledger.Facts[Dismissal](ledger.KindDismissedSkill)
+	lastMined  = ledger.Facts[time.Time](ledger.KindMined)
 )
 
 // IsDue reports whether a week has passed since the last mining.

@@ -14,7 +14,7 @@ import (
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/config"
 	"vaultsync/internal/engine"
-	"vaultsync/internal/notes"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/publish/tree"
 	"vaultsync/internal/setup/prune"
 	"vaultsync/internal/text/phrase"
@@ -41,7 +41,7 @@ func (x *exam) checkVault() Finding {
 	case err != nil:
 		return failure(err, "correct `vault` in the config")
 	}
-	x.vault, x.tree = v, tree.Tree{Vault: v, Folder: x.Engine.Folder, Identify: notes.Identify}
+	x.vault, x.tree = v, tree.Tree{Vault: v, Folder: x.Engine.Folder, Identify: noteid.Identify}
 	_ = x.Engine.Inspect(v, new(engine.Trouble), func(view engine.View) error { // The ledger's own check reports an error.
 		x.tree = view.Site.Tree
 		return nil

@@ -1,4 +1,6 @@
-package notes
+// Package dailylog reads the daily log that vaultsync and the /session-summary skill both write: its
+// entries, their figures and its totals.
+package dailylog
 
 import (
 	"bytes"
@@ -12,8 +14,22 @@ import (
 	"vaultsync/vault"
 )
 
-// A Logged is an entry as it stands in a daily log, whoever wrote it.
-type Logged struct {
+// The titles of the two callouts, and the labels by which figures are found.
+const (
+	SavingsTitle  = "Daily Time Savings"
+	UsageTitle    = "Daily Token Usage"
+	SavedLabel    = "Estimated time saved"
+	ValueLabel    = "Value of time saved"
+	DurationLabel = "Session duration"
+	EstimateLabel = "Estimated manual equivalent"
+	SavingsLabel  = "Primary savings"
+)
+
+// TitleSeparator is in every heading of ours, and tells one from another tool's.
+const TitleSeparator = " · "
+
+// An Entry is an entry as it stands in a daily log, whoever wrote it.
+type Entry struct {
 	vault.Entry
 	Dir      string
 	Minutes  float64
@@ -23,15 +39,15 @@ type Logged struct {
 }
 
 // IsForeign reports whether another tool or the person wrote the entry.
-func (l Logged) IsForeign() bool {
-	return l.ID == "" && l.Minute >= 0 && !strings.Contains(l.Heading, titleSeparator)
+func (l Entry) IsForeign() bool {
+	return l.ID == "" && l.Minute >= 0 && !strings.Contains(l.Heading, TitleSeparator)
 }
 
-// ReadEntries returns a log's entries. One that a sync doubled comes once.
-func ReadEntries(note *vault.Note) (all []Logged) {
+// Entries returns a log's entries. One that a sync doubled comes once.
+func Entries(note *vault.Note) (all []Entry) {
 	seen := map[string]bool{}
 	for _, entry := range note.Entries() {
-		logged := Logged{Entry: entry, Figures: map[string]string{}}
+		logged := Entry{Entry: entry, Figures: map[string]string{}}
 		for _, line := range entry.Lines {
 			logged.read(line)
 		}
@@ -46,13 +62,13 @@ func ReadEntries(note *vault.Note) (all []Logged) {
 	return all
 }
 
-func (l *Logged) read(line string) {
+func (l *Entry) read(line string) {
 	if before, dir, found := strings.Cut(line, ":"); found && l.Dir == "" && strings.EqualFold(strings.Trim(before, "*_ "), "Directory") {
 		dir, _, _ = strings.Cut(dir, " ^vs-")
 		l.Dir = strings.Trim(strings.Trim(dir, "*_ "), "` ")
 	}
-	name, value, ok := figureLine(line)
-	if !ok || name == savingsLabel || l.Figures[name] != "" {
+	name, value, ok := FigureLine(line)
+	if !ok || name == SavingsLabel || l.Figures[name] != "" {
 		return
 	}
 	l.Figures[name] = line
@@ -64,6 +80,13 @@ func (l *Logged) read(line string) {
 	if !ok {
 		l.Unparsed = append(l.Unparsed, line)
 	}
+}
+
+// Savings are the sums of a log's entries.
+type Savings struct {
+	Entries int            `json:"entries,omitempty"`
+	Minutes float64        `json:"minutes,omitempty"`
+	Hours   estimate.Range `json:"hours"`
 }
 
 // Add counts one entry, less its own duration if subtract is set.
@@ -83,10 +106,10 @@ func (s Savings) Plus(other Savings) Savings {
 	return Savings{s.Entries + other.Entries, s.Minutes + other.Minutes, estimate.Range{s.Hours[0] + other.Hours[0], s.Hours[1] + other.Hours[1]}}
 }
 
-// figureLine splits "Session duration: 45 min", also when the label is bold or in another case.
-func figureLine(line string) (name, value string, ok bool) {
+// FigureLine splits "Session duration: 45 min", also when the label is bold or in another case.
+func FigureLine(line string) (name, value string, ok bool) {
 	before, value, found := strings.Cut(line[:min(len(line), 400)], ":")
-	for _, name := range []string{DurationLabel, EstimateLabel, savingsLabel} {
+	for _, name := range []string{DurationLabel, EstimateLabel, SavingsLabel} {
 		if found && strings.EqualFold(strings.Trim(before, "*_ "), name) {
 			return name, strings.TrimLeft(value, "*_ "), true
 		}
@@ -94,12 +117,12 @@ func figureLine(line string) (name, value string, ok bool) {
 	return "", "", false
 }
 
-// LoggedTokens returns the token figures in a log's properties and usage callout.
-func LoggedTokens(note *vault.Note, source []byte) (figures []int64) {
+// Tokens returns the token figures in a log's properties and usage callout.
+func Tokens(note *vault.Note, source []byte) (figures []int64) {
 	if n, err := strconv.ParseFloat(note.Property("claude_tokens"), 64); err == nil && n >= 0 && n < 1e18 {
 		figures = append(figures, int64(n))
 	}
-	if callout := callouts.Find(source, "info", usageTitle); callout != nil {
+	if callout := callouts.Find(source, "info", UsageTitle); callout != nil {
 		for line := range strings.Lines(strings.ToLower(callout.Body(source))) {
 			if n := tokenFigure(line); n >= 0 {
 				figures = append(figures, n)
@@ -129,14 +152,14 @@ func tokenFigure(line string) int64 {
 
 // ValuedHours returns a log's time saved as it is written, if the log also gives its value.
 func ValuedHours(source []byte) string {
-	if !bytes.Contains(source, []byte(valueLabel)) {
+	if !bytes.Contains(source, []byte(ValueLabel)) {
 		return ""
 	}
-	callout := callouts.Find(source, "tip", savingsTitle)
+	callout := callouts.Find(source, "tip", SavingsTitle)
 	if callout == nil {
 		return ""
 	}
-	_, rest, _ := strings.Cut(callout.Body(source), savedLabel)
+	_, rest, _ := strings.Cut(callout.Body(source), SavedLabel)
 	hours, _, _ := strings.Cut(rest, "\n")
 	return strings.TrimLeft(hours, ":*_ ")
 }

@@ -11,12 +11,12 @@ import (
 	"vaultsync/internal/project"
 )
 
-// lastCommits is kept by the alias of a checkout's folder, and outlives that, as a worktree's must.
-// Branches go by their aliases too, so that nothing in it has to be forgotten.
-const lastCommits ledger.Facts[history.Commits] = "last-commits"
+// lastCommits is kept by the hash of a checkout's folder, and outlives that, as a worktree's must.
+// Branches go by their hashes too, so that nothing in it has to be forgotten.
+const lastCommits = ledger.Facts[history.Commits](ledger.KindLastCommits)
 
-// loadAftermath tells each local session what followed it in its checkout.
-func (q *Query) loadAftermath() error {
+// loadLaterCommits tells each local session what followed it in its checkout.
+func (q *Query) loadLaterCommits() error {
 	const handover = 2 * 60_000
 	stored, err := lastCommits.All(q.ledger)
 	if err != nil {
@@ -34,7 +34,7 @@ func (q *Query) loadAftermath() error {
 			s.Commits = before.Commits
 		} else {
 			s.Commits = history.Commits{}
-			maps.Copy(s.Commits, stored[ledger.Alias(s.Local.Top)])
+			maps.Copy(s.Commits, stored[ledger.HashID(s.Local.Top)])
 		}
 		latest[s.Local.Top] = s
 	}
@@ -59,23 +59,23 @@ func (q *Query) LookForCommits(l *ledger.Ledger) error {
 	}
 	return l.Write(func(tx *ledger.Tx) {
 		for _, s := range changed {
-			lastCommits.Put(tx, ledger.Alias(s.Local.Top), s.Commits)
+			lastCommits.Put(tx, ledger.HashID(s.Local.Top), s.Commits)
 		}
 	})
 }
 
 // noteCommits keeps the last commit that a session made itself.
 func noteCommits(tx *ledger.Tx, s *history.Session, d *digest.Digest) {
-	if branch := ledger.Alias(d.Branch); len(d.Commits) > 0 && d.Commits[len(d.Commits)-1].At > s.Commits[branch] {
+	if branch := ledger.HashID(d.Branch); len(d.Commits) > 0 && d.Commits[len(d.Commits)-1].At > s.Commits[branch] {
 		s.Commits[branch] = d.Commits[len(d.Commits)-1].At
-		lastCommits.Put(tx, ledger.Alias(s.Local.Top), s.Commits)
+		lastCommits.Put(tx, ledger.HashID(s.Local.Top), s.Commits)
 	}
 }
 
 // withoutLapsed drops the open items that were settled outside the session.
 func withoutLapsed(points []digest.Point, s *history.Session, branch string) []digest.Point {
 	return slices.DeleteFunc(points, func(p digest.Point) bool {
-		return p.Kind == digest.KindUncommitted && s.CommittedSince(p.At, ledger.Alias(branch)) ||
+		return p.Kind == digest.KindUncommitted && s.CommittedSince(p.At, ledger.HashID(branch)) ||
 			p.Kind == digest.KindUnmetPlan && p.Until == 0 && s.Continued
 	})
 }

@@ -1,4 +1,4 @@
-package notes
+package dailylog
 
 import (
 	"fmt"
@@ -11,13 +11,13 @@ const handWritten = "### [9:05] - Garden\n*Directory: `~/garden`*\n\n- **Session
 	"### 10:00 - shop · Sort\n_Directory: `/shop`_ ^vs-1\n\n- Session duration: ages\n\n" +
 	"### 10:00 - shop · Sort\n*Directory: `/shop`* ^vs-1\n\n- Session duration: 5 min\n\n```\n### 11:00 - No\n```\n"
 
-func TestReadEntries(t *testing.T) {
+func TestEntries(t *testing.T) {
 	note, err := vault.Parse([]byte(handWritten))
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got string
-	for _, l := range ReadEntries(note) {
+	for _, l := range Entries(note) {
 		got += fmt.Sprintln(l.IsForeign(), l.Minute, l.Dir, l.Minutes, l.Hours, l.Unparsed)
 	}
 	if want := "true 545 ~/garden 60 [2 3] []\nfalse 600 /shop 0 [0 0] [Session duration: ages]\n"; got != want {
@@ -36,7 +36,7 @@ func TestTokenFigure(t *testing.T) {
 	}
 }
 
-func FuzzReadEntries(f *testing.F) {
+func FuzzEntries(f *testing.F) {
 	f.Add([]byte(handWritten + "\n> [!info] Daily Token Usage\n> **Tokens:** 1,2k"))
 	f.Fuzz(func(t *testing.T, source []byte) {
 		note, err := vault.Parse(source)
@@ -44,10 +44,10 @@ func FuzzReadEntries(f *testing.F) {
 			return
 		}
 		var sum Savings
-		for _, l := range ReadEntries(note) {
+		for _, l := range Entries(note) {
 			sum.Add(l.Minutes, l.Hours, true)
 		}
-		for _, tokens := range LoggedTokens(note, source) {
+		for _, tokens := range Tokens(note, source) {
 			sum.Minutes = min(sum.Minutes, float64(tokens))
 		}
 		if !(sum.Minutes >= 0 && 0 <= sum.Hours[0] && sum.Hours[0] <= sum.Hours[1]) {

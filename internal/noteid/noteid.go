@@ -1,14 +1,15 @@
-// Package notes turns plain views into drafts of the vault's notes, and reads daily logs back. It is
-// pure, and makes all outside text inert.
-package notes
+// Package noteid names the notes that vaultsync writes, and tells from a file which one it is.
+package noteid
 
 import (
 	"bytes"
+	"fmt"
 	"strconv"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"vaultsync/internal/history/calendar"
-	"vaultsync/internal/ledger"
 	"vaultsync/vault"
 )
 
@@ -32,10 +33,11 @@ const (
 	Dashboard  = "dashboard:"
 )
 
-const dailySuffix = "-claude-session.md"
+// DailySuffix ends the name of a daily log.
+const DailySuffix = "-claude-session.md"
 
-// DayID returns the id of a day's log.
-func DayID(day calendar.Day) string { return Day + day.String() }
+// OfDay returns the id of a day's log.
+func OfDay(day calendar.Day) string { return Day + day.String() }
 
 // DayOf returns the day whose log has that id.
 func DayOf(id string) (calendar.Day, bool) {
@@ -47,8 +49,8 @@ func DayOf(id string) (calendar.Day, bool) {
 	return day, err == nil
 }
 
-// ConversationID returns the id of one part of a session's conversation, counted from 1.
-func ConversationID(session string, part int) string {
+// OfConversation returns the id of one part of a session's conversation, counted from 1.
+func OfConversation(session string, part int) string {
 	return Transcript + session + "/" + strconv.Itoa(part)
 }
 
@@ -77,12 +79,12 @@ func Identify(name string, properties []byte) string {
 			return id
 		}
 	}
-	date, isLog := strings.CutSuffix(name, dailySuffix)
+	date, isLog := strings.CutSuffix(name, DailySuffix)
 	if !isLog {
 		return ""
 	}
 	if day, err := calendar.Parse(date); err == nil {
-		return DayID(day)
+		return OfDay(day)
 	}
 	return ""
 }
@@ -97,7 +99,7 @@ func idOf(property func(name string) string) string {
 	date, _, _ := strings.Cut(property("date"), "T")
 	day, err := calendar.Parse(date)
 	if err == nil && (property("claude_sessions") != "" || property("claude_saved_low") != "") {
-		return DayID(day)
+		return OfDay(day)
 	}
 	return ""
 }
@@ -110,7 +112,7 @@ func BlockID(session string, used map[string]bool) string {
 			return candidate
 		}
 	}
-	return "vs-" + id + "-" + ledger.Alias(session)[:6]
+	return "vs-" + id + "-" + fmt.Sprintf("%016x", xxhash.Sum64String(session))[:6]
 }
 
 // IDLetters returns a session's id in the characters that a block id may have.
@@ -122,9 +124,6 @@ func IDLetters(session string) string {
 		return '-'
 	}, session)
 }
-
-// EstimatesFact names what the ledger keeps of each log's entries.
-const EstimatesFact = "estimates"
 
 // IsYours reports whether a note is one of your own, so that what becomes of it is none of our business.
 func IsYours(id string) bool {

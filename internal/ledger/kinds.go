@@ -1,0 +1,88 @@
+package ledger
+
+// A Kind names a kind of fact. The names are stored. The package that owns a kind gives it a type, as [Facts].
+type Kind string
+
+// The kinds of fact.
+const (
+	KindCacheDay       Kind = "cache-day"
+	KindCheckpoint     Kind = "checkpoint"
+	KindClaim          Kind = "claim"
+	KindCorrections    Kind = "corrections"
+	KindDefers         Kind = "defers"
+	KindDismissedSkill Kind = "dismissed-skill"
+	KindEdits          Kind = "edits"
+	KindEstimates      Kind = "estimates"
+	KindFolder         Kind = "folder"
+	KindForgottenMark  Kind = "forgotten-mark"
+	KindHooked         Kind = "hooked"
+	KindLastCommits    Kind = "last-commits"
+	KindListedCacheDay Kind = "listed-cache-day"
+	KindMined          Kind = "mined"
+	KindModelQuota     Kind = "model-quota"
+	KindNoteRead       Kind = "note-read"
+	KindOmission       Kind = "omission"
+	KindOwnSummary     Kind = "own-summary"
+	KindPresent        Kind = "present"
+	KindProjectSession Kind = "project-session"
+	KindProse          Kind = "prose"
+	KindPurge          Kind = "purge"
+	KindRecordParts    Kind = "record-parts"
+	KindRecordRead     Kind = "record-read"
+	KindRepositories   Kind = "repositories"
+	KindSetting        Kind = "setting"
+	KindSkill          Kind = "skill"
+	KindTombstone      Kind = "tombstone"
+	KindUndoing        Kind = "undoing"
+)
+
+// A content says what facts of a kind can tell, and so how redaction and forgetting reach them.
+type content int
+
+const (
+	// noText is figures, hashes and our own words.
+	noText content = iota + 1
+	// sessionText is redacted in every field but the structural ones. It must be stored about a session,
+	// and goes when that is forgotten.
+	sessionText
+	// sharedText is redacted likewise. It is made from several sessions, so its owner takes one out.
+	sharedText
+	// copiedText is a copy of what a file or another table holds. Its owner cleans both.
+	copiedText
+)
+
+// contents declares every kind. A fact of another kind cannot be stored.
+var contents = map[Kind]content{
+	KindCacheDay:       noText,
+	KindCheckpoint:     copiedText,
+	KindClaim:          copiedText,
+	KindCorrections:    noText,
+	KindDefers:         noText,
+	KindDismissedSkill: sharedText,
+	KindEdits:          sessionText,
+	KindEstimates:      noText,
+	KindFolder:         noText,
+	KindForgottenMark:  noText,
+	KindHooked:         sessionText,
+	KindLastCommits:    noText,
+	KindListedCacheDay: noText,
+	KindMined:          noText,
+	KindModelQuota:     noText,
+	KindNoteRead:       sharedText,
+	KindOmission:       noText,
+	KindOwnSummary:     sessionText,
+	KindPresent:        noText,
+	KindProjectSession: noText,
+	KindProse:          sessionText,
+	KindPurge:          noText,
+	KindRecordParts:    noText,
+	KindRecordRead:     noText,
+	KindRepositories:   copiedText,
+	KindSetting:        noText,
+	KindSkill:          sharedText,
+	KindTombstone:      noText,
+	KindUndoing:        noText,
+}
+
+// structural are the JSON fields whose values refer to something, and are no text.
+var structural = []string{"at", "fingerprint", "kind", "line_key", "name", "next_try", "note_id", "sessions", "transcripts", "type"}
