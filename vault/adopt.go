@@ -60,7 +60,7 @@ func (m *merger) readEarlier() {
 			continue // It explains nothing, so the note keeps more.
 		}
 		sections := n.sections(func(uint64) bool { return true }, nil)
-		n.assignKeys(sections, m.draft.Label, nil)
+		n.assignKeys(sections, m.draft.Label, nil, nil)
 		for _, p := range n.properties {
 			m.earlier.texts[combine(p.key, p.sum)] = true
 		}

@@ -36,7 +36,7 @@ func (m *merger) ancestor() uint64 {
 		}
 	}
 	// A person changes a figure or two. Another writer changes a property along with the text.
-	rewritten := properties > 0 && properties+lines > 1 || lines > 2 && !slices.ContainsFunc(m.want.properties, m.isComputedProperty)
+	rewritten := properties > 0 && properties+lines > 1 || lines > 2 && !m.hasFigureProperties
 	m.unrecorded = m.meetsNewEntry() || rewritten || known == 0 && (len(m.record.versions) == 0 || m.isBare())
 	switch {
 	case m.unrecorded:
@@ -80,7 +80,7 @@ func (m *merger) meetsNewEntry() (met bool) {
 func (m *merger) isBare() bool {
 	hasProperty := slices.ContainsFunc(m.disk.properties, func(p property) bool { return m.record.wrote(p.key, p.sum) })
 	hasText := slices.ContainsFunc(m.disk.parts, func(p part) bool { return p.key != titleKey && m.record.wrote(p.key, p.sum) })
-	return slices.ContainsFunc(m.want.properties, m.isComputedProperty) && len(m.disk.parts) > 0 && (!hasProperty || !hasText)
+	return m.hasFigureProperties && len(m.disk.parts) > 0 && (!hasProperty || !hasText)
 }
 
 // isRecorded reports whether the record has every text that we gave a part.

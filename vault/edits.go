@@ -1,18 +1,23 @@
 package vault
 
-import "bytes"
+import (
+	"bytes"
+	"maps"
+	"slices"
+)
 
-// Edits says how a note differs from what was written to it. The zero value is no difference.
+// Edits says how a note differs from what was written to it.
 type Edits struct {
-	// Lines is the body of the note as it stands. It is empty if nobody else has touched the note.
-	Lines   []Line
-	missing map[uint64]int // by sum, how many more were written than are there
+	Note    *Note
+	Lines   []Line // the body of the note as it stands
+	Deleted []Deletion
 }
 
 // A Line is a heading, a line of a paragraph, a list item or a whole block, such as a table.
 type Line struct {
 	Text    string // without its list marker, heading marks or callout prefix
 	Written bool   // the record has this text, in some style
+	Key     string // of the [KeyedLine] that it is, or stands in place of
 	Heading string // of its section; a heading has its own text here
 	EntryID string // of the [Entry] that it is in
 	InEntry bool   // also of one without an ID
@@ -20,30 +25,32 @@ type Line struct {
 	Label   string // of the list that it is in, such as "Notes" under "**Notes:**"
 }
 
-// Edits compares a note with the record of writing it. The error is that of [Parse].
-func (r Record) Edits(note []byte) (Edits, error) {
-	if v, known := r.versionOf(note); known && v.pure {
-		return Edits{}, nil
-	}
-	n, err := Parse(note)
+// A Deletion is a [KeyedLine] that the person took out.
+type Deletion struct {
+	Key         string
+	WithSection bool // its whole section, entry or callout is gone
+}
+
+// ReadEdits compares a note with the record of writing it, by the rules of [Merge]. Computed names the
+// figures, as in a [Draft]. The error is that of [Parse].
+func ReadEdits(note []byte, computed []string, record Record) (Edits, error) {
+	m, err := newMerger(Draft{Computed: computed}, record)
 	if err != nil {
 		return Edits{}, err
 	}
-	e, written := Edits{missing: map[uint64]int{}}, map[uint64]bool{}
-	for key, w := range r.parts {
-		for _, text := range w.texts {
-			written[text.sum] = true
-		}
-		if r.placed(key) && len(w.texts) > 0 {
-			e.missing[w.texts[len(w.texts)-1].sum]++
-		}
+	m.hasFigureProperties = true
+	if err := m.read(note, record); err != nil {
+		return Edits{}, err
 	}
-	for _, s := range n.sections(func(key uint64) bool { return written[key] }, nil) {
+	written := record.sums()
+	e, n := Edits{Note: m.disk}, m.disk
+	for _, s := range m.diskSections {
 		line := Line{EntryID: s.id, InEntry: s.isEntry()}
 		for i := s.first; i < s.end; i++ {
 			p := &n.parts[i]
-			e.missing[p.sum]--
-			line.Text, line.Written, line.Callout, line.Label = string(n.text(p)), written[p.sum], "", ""
+			line.Text, line.Callout, line.Label = string(n.text(p)), "", ""
+			line.Key = m.record.parts[p.key].line.key
+			line.Written = m.record.wrote(p.key, p.sum) || line.Key == "" && written[p.sum]
 			if p.kind == heading {
 				line.Heading = line.Text
 			}
@@ -56,8 +63,25 @@ func (r Record) Edits(note []byte) (Edits, error) {
 			e.Lines = append(e.Lines, line)
 		}
 	}
+	e.Deleted = m.deletions()
 	return e, nil
 }
 
-// Removed reports whether a line with that text was written, and has since been changed or deleted.
-func (e Edits) Removed(text string) bool { return e.missing[sumOf([]byte(text), false)] > 0 }
+// deletions leaves out a line that was only moved.
+func (m *merger) deletions() (all []Deletion) {
+	present, moved := map[uint64]bool{}, map[uint64]bool{}
+	for _, s := range m.diskSections {
+		present[s.key] = true
+	}
+	for _, p := range m.disk.parts {
+		present[p.key] = true
+		moved[p.sum] = moved[p.sum] || !m.record.hasText(p.key)
+	}
+	for _, key := range slices.Sorted(maps.Keys(m.record.parts)) {
+		w := m.record.parts[key]
+		if w.line.key != "" && w.since > 0 && !present[key] && !slices.ContainsFunc(w.texts, func(t wording) bool { return moved[t.sum] }) {
+			all = append(all, Deletion{w.line.key, !present[w.line.scope]})
+		}
+	}
+	return all
+}

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -35,7 +36,7 @@ func (m *merger) keyIn(n *Note, sectionKey uint64, p *part) (uint64, bool) {
 	case p.kind == marker:
 		return combine(p.sum, 0), true
 	case p.callout < 0 && (p.parent < 0 || n.parts[p.parent].kind == line):
-		return n.keyWithin(sectionKey, p, m.draft.Label), true
+		return cmp.Or(m.keyByText(n, sectionKey, p), n.keyWithin(sectionKey, p, m.draft.Label)), true
 	}
 	return 0, false
 }

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 )
 
@@ -21,6 +22,7 @@ const (
 	underKey
 	addedKey
 	contentKey
+	aboutKey
 )
 
 func labelledKey(scope uint64, label string) uint64 {
@@ -28,8 +30,8 @@ func labelledKey(scope uint64, label string) uint64 {
 }
 
 // assignKeys gives each part the key by which it is matched. Callouts are found anywhere in the
-// note, all else within its section, callout or item.
-func (n *Note) assignKeys(sections []section, labelOf func(string) string, ours func(key, sum uint64) bool) {
+// note, all else within its section, callout or item. Keyed, if set, returns the key of a [KeyedLine], or 0.
+func (n *Note) assignKeys(sections []section, labelOf func(string) string, keyed func(scope uint64, p *part) uint64, ours func(key, sum uint64) bool) {
 	calloutCount := map[uint64]uint64{}
 	for number, s := range sections {
 		for i := s.first; i < s.end; i++ {
@@ -46,7 +48,11 @@ func (n *Note) assignKeys(sections []section, labelOf func(string) string, ours 
 			case s.id != "" && i == s.idLine:
 				p.base = combine(s.key, idLineKey)
 			default:
-				p.base = n.keyWithin(n.scope(p, s.key), p, labelOf)
+				scope := n.scope(p, s.key)
+				p.base = n.keyWithin(scope, p, labelOf)
+				if keyed != nil && (p.kind == line || p.kind == item) {
+					p.base = cmp.Or(keyed(scope, p), p.base)
+				}
 			}
 		}
 	}

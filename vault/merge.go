@@ -24,6 +24,9 @@ type Draft struct {
 	// Label, if set, returns the label of a line that has no bold one, or "". It need not know a line
 	// of ours that Text no longer has.
 	Label func(line string) string
+	// Keys gives lines a key, in the order of Text. What the person does to such a line holds for its key,
+	// whatever becomes of its words.
+	Keys []KeyedLine
 	// Earlier, if set, returns Markdown that earlier drafts may have held. It is called only for a
 	// note that the record does not account for, and what the note shares with it is then ours.
 	// An entry in it speaks for that entry alone, and a line also for a table's cell.
@@ -53,6 +56,13 @@ type Merged struct {
 // equals the draft's or an earlier draft's. A part that is absent was deleted only if the note
 // descends from a version that held it, which its figures tell.
 //
+//	we wrote     the note has    the draft has    the result
+//	- A          - A             - A, pushed      - A, pushed
+//	- B          - B, my way     - B, pushed      - B, my way
+//	- C                          - C, pushed
+//	             - Mine          - D              - D
+//	                                              - Mine
+//
 // The error says why the note cannot be edited with certainty.
 func Merge(note []byte, draft Draft, record Record) (Merged, error) {
 	if draft.Under != "" {
@@ -62,34 +72,54 @@ func Merge(note []byte, draft Draft, record Record) (Merged, error) {
 }
 
 func merge(note []byte, draft Draft, record Record) (Merged, error) {
-	want, err := Parse([]byte(draft.Text))
+	m, err := newMerger(draft, record)
 	if err != nil {
-		return Merged{}, fmt.Errorf("draft: %w", err)
+		return Merged{}, err
 	}
-	m := merger{draft: draft, want: want, record: record.clone()}
-	m.wantSections = want.sections(m.startsWantedSection, nil)
-	want.assignKeys(m.wantSections, draft.Label, nil)
 	earlier, rolledBack := record.versionOf(note)
 	if len(note) == 0 || string(note) == draft.Text || rolledBack && earlier.pure && len(draft.Kept) == 0 {
 		return m.replaceWhole(note, earlier), nil
 	}
-	if m.disk, err = Parse(note); err != nil {
+	if err := m.read(note, record); err != nil {
 		return Merged{}, err
 	}
+	return m.edit()
+}
+
+func newMerger(draft Draft, record Record) (*merger, error) {
+	want, err := Parse([]byte(draft.Text))
+	if err != nil {
+		return nil, fmt.Errorf("draft: %w", err)
+	}
+	m := &merger{draft: draft, want: want, record: record.clone()}
+	m.hasFigureProperties = slices.ContainsFunc(want.properties, m.isComputedProperty)
+	m.wantSections = want.sections(m.startsWantedSection, nil)
+	m.keyDraft()
+	return m, nil
+}
+
+// read parses the note, gives its parts their keys, and takes the record back to the version that the
+// note descends from.
+func (m *merger) read(note []byte, last Record) (err error) {
+	if m.disk, err = Parse(note); err != nil {
+		return err
+	}
 	m.indexWanted()
+	m.indexTexts()
 	m.diskSections = m.keyNote(m.disk, m.reachOfOurParts)
-	switch {
+	switch earlier, rolledBack := last.versionOf(note); {
 	case rolledBack:
 		m.record.rollBack(earlier.number)
-	case record.unconfirmed && !m.lastWriteLanded(record):
-		m.record.rollBack(min(record.number-1, m.ancestor()))
+	case last.unconfirmed && !m.lastWriteLanded(last):
+		m.record.rollBack(min(last.number-1, m.ancestor()))
 	default:
 		m.record.rollBack(m.ancestor())
 	}
 	m.record.number++ // The note as it was found is a version too.
 	m.found = m.record.number
 	m.adopt()
-	return m.edit()
+	m.findReworded()
+	return nil
 }
 
 type merger struct {
@@ -101,11 +131,16 @@ type merger struct {
 	found                      uint64         // the number of the version that the note is
 	// unrecorded says that the note comes from writes that the record knows nothing of, so a figure
 	// that is not in the record need not be the person's.
-	unrecorded     bool
-	upToDate       bool // it has the figures that we wrote last
-	earlier        earlierDrafts
-	links          map[string]string // filled by draftLinks
-	inPlace, moved []string
+	unrecorded          bool
+	upToDate            bool // it has the figures that we wrote last
+	earlier             earlierDrafts
+	links               map[string]string // filled by draftLinks
+	inPlace, moved      []string
+	hasFigureProperties bool // the note should have computed properties
+
+	lines     map[uint64]lineRecord // the draft's keyed lines
+	drafted   map[uint64]uint64     // their keys, by scope and text
+	keyOfText map[uint64]uint64     // likewise, with the texts in the record
 }
 
 // startsWantedSection holds for every heading of the draft but its title.
@@ -150,6 +185,7 @@ func (m *merger) replaceWhole(note []byte, earlier version) Merged {
 			m.record.withdraw(key)
 		}
 	}
+	m.recordLines(func(int) bool { return true })
 	return m.finish(note, m.want.source, nil)
 }
 
@@ -167,7 +203,7 @@ func (m *merger) finish(before, after []byte, left []string) Merged {
 // keyNote gives a note's parts their keys, in the light of the draft and the record.
 func (m *merger) keyNote(n *Note, reaches reach) []section {
 	sections := m.findSections(n, reaches)
-	n.assignKeys(sections, m.draft.Label, m.isOurs)
+	n.assignKeys(sections, m.draft.Label, func(scope uint64, p *part) uint64 { return m.keyByText(n, scope, p) }, m.isOurs)
 	m.findReshapedTables(n, sections)
 	return sections
 }
@@ -202,7 +238,9 @@ func (m *merger) edit() (Merged, error) {
 	if len(out) == 0 && m.draft.Text != "" { // An empty note is a new one, now as on the next merge.
 		return m.replaceWhole(m.disk.source, version{}), nil
 	}
+	m.recordLines(func(w int) bool { return plan.onDisk[w] >= 0 || plan.runOf[w] != nil })
 	if !bytes.Equal(out, m.disk.source) {
+		m.indexTexts()
 		if err := m.verify(out, len(front), plan); err != nil {
 			return Merged{}, err
 		}

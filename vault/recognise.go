@@ -106,7 +106,7 @@ func (m *merger) findUnlabelled() {
 		p := &m.disk.parts[i]
 		present[p.key] = true
 		_, wanted := m.wanted[p.base]
-		if p.kind == item && !wanted && !m.record.hasText(p.base) && (m.draft.Under != "" || m.knowsSection(m.diskSections[p.section].key)) {
+		if (p.kind == item || p.kind == line && m.draft.Under != "") && !wanted && !m.record.hasText(p.base) && (m.draft.Under != "" || m.knowsSection(m.diskSections[p.section].key)) {
 			unknown = append(unknown, p)
 		}
 	}

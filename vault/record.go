@@ -2,17 +2,13 @@ package vault
 
 import (
 	"cmp"
-	"encoding/binary"
-	"errors"
 	"maps"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
-
-	"vaultsync/internal/ledger/pack"
 )
 
-// A Record remembers what was written to one note. It holds hashes, never text. The zero Record
+// A Record remembers what was written to one note. It holds hashes and keys, never text. The zero Record
 // remembers nothing.
 //
 // Store the record that [Merge] returns before writing the note, and its [Record.Confirmed] form
@@ -30,9 +26,10 @@ type version struct {
 }
 
 type written struct {
-	since   uint64    // the version that put the part there; 0 once we took it out again
-	deleted bool      // the person was seen to have deleted it
-	texts   []wording // every one that we gave it, the latest last
+	since   uint64     // the version that put the part there; 0 once we took it out again
+	deleted bool       // the person was seen to have deleted it
+	texts   []wording  // every one that we gave it, the latest last
+	line    lineRecord // zero unless it is a keyed line
 }
 
 // A wording is the sum of a text, and the first version that had it.
@@ -43,7 +40,7 @@ func (w written) find(sum uint64) int {
 }
 
 const (
-	recordFormat = 2
+	recordFormat = 3
 	maxVersions  = 256
 	maxProofs    = 8
 	maxSums      = 64
@@ -63,17 +60,29 @@ func (r Record) Edited(entryID, label, text string) bool {
 	return r.hasText(key) && findTyped(text, isOurs, nil).place != after
 }
 
+// IsTitle reports whether text is the title that we last gave the note.
+func (r Record) IsTitle(text string) bool {
+	texts := r.parts[titleKey].texts
+	return len(texts) > 0 && texts[len(texts)-1].sum == partSum(heading, []byte(text))
+}
+
 // Recognizes reports whether a note holds several parts as we wrote them. One that does not is
 // another note, even at the path of ours.
 func (r Record) Recognizes(note *Note) bool {
 	const several = 3 // A title and a heading may be the same by chance.
-	ours := map[uint64]bool{}
-	for _, w := range r.parts {
+	ours := r.sums()
+	return len(slices.DeleteFunc(slices.Clone(note.parts), func(p part) bool { return !ours[p.sum] })) >= several
+}
+
+// sums returns those of all the texts that were written to the note.
+func (r Record) sums() map[uint64]bool {
+	sums := map[uint64]bool{}
+	for key, w := range r.parts {
 		for _, text := range w.texts {
-			ours[text.sum] = true
+			sums[text.sum] = sums[text.sum] || key != underKey && key != addedKey
 		}
 	}
-	return len(slices.DeleteFunc(slices.Clone(note.parts), func(p part) bool { return !ours[p.sum] })) >= several
+	return sums
 }
 
 func (r Record) wrote(key, sum uint64) bool { return r.parts[key].find(sum) >= 0 }
@@ -141,9 +150,15 @@ func (r *Record) addProof(key, sum uint64) {
 	}
 }
 
+func (r *Record) editLine(key uint64, edit func(*lineRecord)) {
+	w := r.parts[key]
+	edit(&w.line)
+	r.parts[key] = w
+}
+
 func (r *Record) withdraw(key uint64) {
 	if w, ok := r.parts[key]; ok {
-		r.parts[key] = written{texts: w.texts}
+		r.parts[key] = written{texts: w.texts, line: w.line}
 	}
 }
 
@@ -173,90 +188,4 @@ func (r *Record) addVersion(note []byte, pure bool) {
 	r.number = r.next()
 	kept := r.versions[max(0, len(r.versions)-maxVersions+1):]
 	r.versions = append(slices.Clone(kept), version{r.number, xxhash.Sum64(note), pure})
-}
-
-// MarshalBinary implements encoding.BinaryMarshaler. Later releases read what it writes.
-func (r Record) MarshalBinary() ([]byte, error) {
-	out := append(make([]byte, 0, 32+20*len(r.parts)), recordFormat)
-	out = binary.AppendUvarint(out, withFlag(r.number, r.unconfirmed))
-	out = binary.AppendUvarint(out, uint64(len(r.versions)))
-	for _, v := range r.versions {
-		out = binary.AppendUvarint(out, withFlag(v.number, v.pure))
-		out = binary.LittleEndian.AppendUint64(out, v.sum)
-	}
-	for _, key := range slices.Sorted(maps.Keys(r.parts)) {
-		w := r.parts[key]
-		out = binary.LittleEndian.AppendUint64(out, key)
-		out = binary.AppendUvarint(out, withFlag(w.since, w.deleted))
-		out = binary.AppendUvarint(out, uint64(len(w.texts)))
-		for _, text := range w.texts {
-			out = binary.LittleEndian.AppendUint64(out, text.sum)
-			out = binary.AppendUvarint(out, text.version)
-		}
-	}
-	return out, nil
-}
-
-func withFlag(n uint64, flag bool) uint64 {
-	if flag {
-		return n<<1 | 1
-	}
-	return n << 1
-}
-
-// UnmarshalBinary implements encoding.BinaryUnmarshaler. No data is the zero Record.
-func (r *Record) UnmarshalBinary(data []byte) error {
-	*r = Record{}
-	if len(data) == 0 {
-		return nil
-	}
-	format := data[0]
-	if format < 1 || format > recordFormat {
-		return errors.New("the record of a note has an unknown format")
-	}
-	in := pack.NewReader(data[1:])
-	read := Record{parts: map[uint64]written{}}
-	number := in.Uint()
-	read.number, read.unconfirmed = number>>1, number&1 == 1
-	for range in.Count() {
-		number := in.Uint()
-		read.versions = append(read.versions, version{number >> 1, in.Hash(), number&1 == 1})
-	}
-	for in.More() {
-		key, w := in.Hash(), written{since: in.Uint()}
-		if format > 1 {
-			w.since, w.deleted = w.since>>1, w.since&1 == 1
-		}
-		for range in.Count() {
-			text := wording{in.Hash(), w.since}
-			if format > 1 {
-				text.version = in.Uint()
-			}
-			w.texts = append(w.texts, text)
-		}
-		read.parts[key] = w
-	}
-	if format == 1 {
-		read.dateLatestTexts()
-	}
-	if in.Err() == nil {
-		*r = read
-	}
-	return in.Err()
-}
-
-// dateLatestTexts makes up for format 1, which gives no text a version. What changed most often is
-// taken to have changed in the last write.
-func (r *Record) dateLatestTexts() {
-	most := 1
-	for key, w := range r.parts {
-		if key != proofKey {
-			most = max(most, len(w.texts))
-		}
-	}
-	for _, w := range r.parts {
-		if most > 1 && len(w.texts) == most {
-			w.texts[most-1].version = r.number
-		}
-	}
 }

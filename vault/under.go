@@ -3,6 +3,7 @@ package vault
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,8 +13,8 @@ import (
 // An excerpt is the place of a draft in a note that is otherwise the person's.
 type excerpt struct {
 	note       *Note
-	heading    *part // nil if the note lacks it
-	start, end int   // of the text under it, without the blank lines around that
+	heading    *part // nil if there is none above our text
+	start, end int   // of the text, without the blank lines around it; 0 if it has no place yet
 	hasOurs    bool
 }
 
@@ -33,30 +34,33 @@ func mergeUnder(source []byte, draft Draft, record Record) (Merged, error) {
 	if wasDeleted || len(old) == 0 && draft.Text == "" {
 		return Merged{Text: source, Record: record}, nil
 	}
-	if note.unclosed >= 0 && (x.heading == nil || x.end > note.parts[note.unclosed].start) {
+	if note.unclosed >= 0 && (x.end == 0 || x.end > note.parts[note.unclosed].start) {
 		return Merged{}, (&merger{disk: note}).unclosedError()
 	}
-	text := bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))
+	text := slices.Clone(old)
 	if len(text) > 0 && text[len(text)-1] != '\n' {
-		text = append(text, '\n')
+		text = append(text, note.newline...)
 	}
 	found := text
-	if len(text) > 0 && !x.hasOurs && !record.hasText(contentKey) && draft.Text != "" {
-		text = slices.Concat(text, []byte("\n"+draft.Text)) // What the person has there comes first.
+	if len(text) > 0 && !x.hasOurs && (!record.hasText(contentKey) || record.unconfirmed) && draft.Text != "" {
+		text = slices.Concat(text, note.withLineEnds("\n"+draft.Text)) // What the person has there comes first.
 	}
 	merged, err := merge(text, draft, record)
 	if err != nil {
 		return Merged{}, err
 	}
 	merged.Record.parts[contentKey] = written{texts: []wording{{sum: content}}}
-	switch text := bytes.ReplaceAll(merged.Text, []byte("\n"), []byte(note.newline)); {
-	case bytes.Equal(merged.Text, found):
+	if string(merged.Text) == draft.Text {
+		merged.Text = note.withLineEnds(draft.Text)
+	}
+	switch text := merged.Text; {
+	case bytes.Equal(text, found):
 		merged.Text = source
-	case x.heading == nil:
+	case x.end == 0:
 		merged.Record.addText(addedKey, titleSum, 0)
 		merged.Text = slices.Concat(note.endedByBlankLine(source), []byte(note.headingMarks(draft.Under)+" "+title+note.newline+note.newline), text)
 	default:
-		merged.Text = x.replace(text, record.wrote(addedKey, x.heading.sum))
+		merged.Text = x.replace(text, x.heading != nil && record.wrote(addedKey, x.heading.sum))
 	}
 	if x.heading != nil {
 		titleSum = x.heading.sum
@@ -66,39 +70,67 @@ func mergeUnder(source []byte, draft Draft, record Record) (Merged, error) {
 	return merged, nil
 }
 
-// excerpt finds the heading by its text, or else by one that we wrote under before. Our text ends
-// at the next heading or rule that is not ours.
+func (n *Note) withLineEnds(text string) []byte {
+	return []byte(strings.ReplaceAll(text, "\n", n.newline))
+}
+
+func isTopHeading(p part) bool { return p.kind == heading && p.parent < 0 }
+
+// isDistinctive reports whether a part is one that nobody would write as we did by chance.
+func (n *Note) isDistinctive(p *part) bool {
+	return p.kind == item && len(n.text(p)) > 20 || p.kind != heading && bytes.Contains(n.text(p), []byte("[["))
+}
+
+// excerpt finds our text under a heading that we wrote under before, or under the given one. If it is not
+// there, it is wherever its lines went.
+//
+//	## Work         <- renamed from "Claude Code"
+//	- 09:00 ours    <- starts here
+//	### Afternoon
+//	- 14:00 ours    <- ends here, at the last line of ours or the next heading or rule after that
+//	## Evening
 func (n *Note) excerpt(title uint64, draft Draft, record Record) excerpt {
-	ours := map[uint64]bool{}
+	written := record.sums()
+	ours := maps.Clone(written)
 	if want, err := Parse([]byte(draft.Text)); err == nil {
 		for _, p := range want.parts {
 			ours[p.sum] = true
 		}
 	}
-	for key, w := range record.parts {
-		for _, text := range w.texts {
-			ours[text.sum] = ours[text.sum] || key != underKey && key != addedKey
+	at := slices.IndexFunc(n.parts, func(p part) bool { return isTopHeading(p) && record.wrote(underKey, p.sum) })
+	if at < 0 {
+		at = slices.IndexFunc(n.parts, func(p part) bool { return isTopHeading(p) && p.sum == title })
+	}
+	isOurLine := func(p part) bool { return written[p.sum] && n.isDistinctive(&p) }
+	first := at + 1
+	if moved := slices.IndexFunc(n.parts, isOurLine); moved >= 0 && (at < 0 || !slices.ContainsFunc(n.parts[first:], isOurLine)) {
+		for at = moved; at >= 0 && (!isTopHeading(n.parts[at]) || ours[n.parts[at].sum]); {
+			at--
 		}
-	}
-	isHeading := func(p part) bool { return p.kind == heading && p.parent < 0 }
-	at := slices.IndexFunc(n.parts, func(p part) bool { return isHeading(p) && record.wrote(underKey, p.sum) })
-	if at < 0 {
-		at = slices.IndexFunc(n.parts, func(p part) bool { return isHeading(p) && p.sum == title })
-	}
-	if at < 0 {
+		first = at + 1
+	} else if at < 0 {
 		return excerpt{note: n}
 	}
-	x := excerpt{note: n, heading: &n.parts[at], start: n.parts[at].end, end: n.parts[at].end}
-	for i, p := range n.parts[at+1:] {
-		isRule := p.kind == block && p.parent < 0 && len(bytes.Trim(n.text(&p), "-*_ \t")) == 0
-		if (isHeading(p) || isRule) && !ours[p.sum] {
+	x, last := excerpt{note: n}, -1
+	if at >= 0 {
+		x.heading, x.start, x.end = &n.parts[at], n.parts[at].end, n.parts[at].end
+	}
+	for i := first; i < len(n.parts); i++ {
+		if isOurLine(n.parts[i]) {
+			last, written[n.parts[i].sum] = i, false // A copy further down is the person's.
+		}
+	}
+	for i := first; i < len(n.parts); i++ {
+		p := &n.parts[i]
+		isRule := p.kind == block && p.parent < 0 && len(bytes.Trim(n.text(p), "-*_ \t")) == 0
+		if (isTopHeading(*p) || isRule) && !ours[p.sum] && i > last {
 			break
 		}
-		if i == 0 {
+		if i == first {
 			x.start = p.start
 		}
 		x.end = p.end
-		x.hasOurs = x.hasOurs || ours[p.sum] || draft.Label != nil && draft.Label(string(n.text(&p))) != ""
+		x.hasOurs = x.hasOurs || ours[p.sum] || draft.Label != nil && draft.Label(string(n.text(p))) != ""
 	}
 	return x
 }
@@ -115,7 +147,7 @@ func (x excerpt) replace(text []byte, isOurHeading bool) []byte {
 		}
 	case len(text) == 0 && isOurHeading:
 		before, after = n.source[:x.heading.start], bytes.TrimLeft(after, "\r\n")
-	case len(text) == 0:
+	case len(text) == 0 && x.heading != nil:
 		before = n.source[:x.heading.end]
 	case x.start == x.end:
 		before = n.endedByBlankLine(before)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vaultsync/internal/edited"
 	"vaultsync/internal/history"
 	"vaultsync/internal/query"
 	"vaultsync/internal/report"
@@ -15,7 +14,7 @@ import (
 )
 
 // answer hands give the chosen work, and the notes as you left them.
-func (a *app) answer(ctx context.Context, flags choiceFlags, give func(*query.Query, *edited.Reader, history.Scope) error) error {
+func (a *app) answer(ctx context.Context, flags choiceFlags, give func(*query.Query, history.Scope) error) error {
 	e, err := a.engine()
 	if err != nil {
 		return err
@@ -24,13 +23,13 @@ func (a *app) answer(ctx context.Context, flags choiceFlags, give func(*query.Qu
 	if err != nil {
 		return err
 	}
-	return a.conclude(e.Ask(ctx, func(q *query.Query, notes *edited.Reader) error {
+	return a.conclude(e.Ask(ctx, func(q *query.Query) error {
 		a.bar.clear()
 		work, err := q.Choose(choice)
 		if err != nil {
 			return err
 		}
-		return give(q, notes, work)
+		return give(q, work)
 	}))
 }
 
@@ -44,13 +43,13 @@ notes as you left them: with your rewordings, and without what you deleted or ti
 		Example: "  vaultsync standup\n  vaultsync standup --client acme --since monday",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.answer(cmd.Context(), flags, func(q *query.Query, notes *edited.Reader, work history.Scope) error {
+			return a.answer(cmd.Context(), flags, func(q *query.Query, work history.Scope) error {
 				now := today(q.Config())
 				if days := work.Days; flags.days.since == "" {
 					days.First = standup.LastWorkingDay(work, min(now, days.Last))
 					work = work.Within(days)
 				}
-				told, err := standup.Of(q, notes, work)
+				told, err := standup.Of(q, work)
 				if err == nil {
 					_, err = io.WriteString(a.stdout, told.Text(now))
 				}
@@ -74,8 +73,12 @@ in the log wins, and time in which only a timer or a program worked is left out.
 		Example: "  vaultsync timesheet --client acme --since last-month --until last-month --csv",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.answer(cmd.Context(), flags, func(q *query.Query, notes *edited.Reader, work history.Scope) error {
-				switch sheet, err := timesheet.Of(q, notes, work); {
+			return a.answer(cmd.Context(), flags, func(q *query.Query, work history.Scope) error {
+				sheet, err := timesheet.Of(q, work)
+				for _, warning := range sheet.Warnings {
+					a.complain("warning: %s", warning)
+				}
+				switch {
 				case err != nil:
 					return err
 				case asJSON:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"vaultsync/callouts"
+	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/vault"
 )
@@ -27,6 +28,13 @@ const (
 
 // TitleSeparator is in every heading of ours, and tells one from another tool's.
 const TitleSeparator = " · "
+
+// NoteLabels go before an entry's notes, by their kinds. A question has the agent's name and Asked.
+var NoteLabels = map[string]string{digest.KindOpen: "Still open: ", digest.KindDecision: "Decision: ",
+	digest.KindFailing: "Tests still failing: ", digest.KindUnfinished: "Not finished: "}
+
+// Asked is as NoteLabels says.
+const Asked = " asked: "
 
 // An Entry is an entry as it stands in a daily log, whoever wrote it.
 type Entry struct {

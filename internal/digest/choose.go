@@ -110,7 +110,7 @@ func Ranked(outcomes []Point) (kept []Point) {
 	kept = slices.Grow(kept, len(outcomes))
 	for _, p := range slices.Backward(outcomes) {
 		passing := p.Kind == KindAnswer && (2*p.worth() < most || p.worth() < made) || p.Kind == KindFinding && 5*p.worth() < most
-		if !seen[p.Text] && p.Kind != KindFixed && !passing {
+		if !seen[p.Text] && p.Kind != KindFixed && (!passing || p.Yours) {
 			seen[p.Text] = true
 			kept = append(kept, p)
 		}
@@ -129,7 +129,7 @@ func Ranked(outcomes []Point) (kept []Point) {
 			rank++
 		}
 	}
-	return kept
+	return slices.DeleteFunc(kept, func(p Point) bool { return p.Deleted })
 }
 
 // spread orders points so that any first few are the weightiest of the whole span: the weightiest of
@@ -150,23 +150,23 @@ func spread(points []*Point) (order []*Point) {
 	return order
 }
 
-// Best returns at most limit of the outcomes, in order.
+// Best returns at most limit of the outcomes, and all that are in your words, in order.
 func Best(outcomes []Point, limit int) []Point {
-	return slices.DeleteFunc(Ranked(outcomes), func(p Point) bool { return p.Rank >= limit })
+	return slices.DeleteFunc(Ranked(outcomes), func(p Point) bool { return p.Rank >= limit && !p.Yours })
 }
 
 // Results returns what of a part of a story belongs in a status report. Answers are no results.
 func (s *Story) Results(part Part) (kept []Point) {
 	for _, point := range part.Outcomes {
-		if point.Kind == KindCommit {
+		if point.Kind == KindCommit && !point.Yours {
 			point.Text, point.Detail, point.Pushed = withoutCommitType(point.Text), "", ""
 		}
-		if point.Kind != KindAnswer {
+		if (point.Kind != KindAnswer || point.Yours) && (!point.Added || point.Yours) {
 			kept = append(kept, point)
 		}
 	}
 	if len(kept) == 0 && len(part.Changes) > 0 {
-		return []Point{{Kind: KindTask, Text: "Worked on: " + s.Title, ByModel: s.ByModel}}
+		return []Point{{Kind: KindTask, Text: "Worked on: " + s.Title, ByModel: s.ByModel, key: "title"}}
 	}
 	return kept
 }
@@ -177,14 +177,14 @@ func ShareOut(sessions [][]Point, limit int) (chosen []Point, more int) {
 	var all []string
 	ranked := make([][]Point, len(sessions))
 	for i, points := range sessions {
-		all, ranked[i] = append(all, textsOf(points)...), Ranked(points)
+		all, ranked[i] = append(all, textsOf(slices.DeleteFunc(slices.Clone(points), func(p Point) bool { return p.Deleted }))...), Ranked(points)
 	}
 	for each, before := 1, -1; each <= limit && len(chosen) < min(limit, len(all)) && len(chosen) > before; each++ {
 		before = len(chosen)
 		chosen = chosen[:0]
 		for _, points := range ranked {
 			for _, p := range points {
-				if p.Rank < each {
+				if p.Rank < each || p.Yours {
 					chosen = append(chosen, p)
 				}
 			}
@@ -219,6 +219,6 @@ func MostChanged(stories []*Story, limit int) []FileTotal {
 // out, since many people commit by hand, and so is what only makes sense inside the session.
 func (s *Story) OpenSince(from int64) []Point {
 	return slices.DeleteFunc(slices.Clone(s.Notes), func(p Point) bool {
-		return !slices.Contains([]string{KindOpen, KindFiled, KindUnmetPlan, KindFailedFix}, p.Kind) || p.Until != 0 || p.At < from
+		return !slices.Contains([]string{KindOpen, KindFiled, KindUnmetPlan, KindFailedFix}, p.Kind) || p.Until != 0 || p.At < from || p.Added && !p.Yours
 	})
 }

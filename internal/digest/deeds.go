@@ -20,9 +20,10 @@ type Commit struct {
 	Body    string
 	Turn    *Turn
 
-	pushed string // the branch, if it was the last commit of a push
-	weight int    // of the steps since the commit before
-	work   *Turn  // the one of those with the most work
+	amended int64  // when the commit that it amends was first made, or 0
+	pushed  string // the branch, if it was the last commit of a push
+	weight  int    // of the steps since the commit before
+	work    *Turn  // the one of those with the most work
 }
 
 // lastCommit returns when the session last committed, or 0.
@@ -86,9 +87,11 @@ func (d *Digest) addCommits(step *Step, work []*Step) bool {
 	if last := len(d.Commits) - 1; amends && last >= 0 {
 		old := d.Commits[last]
 		made[0].Subject, made[0].Body = cmp.Or(made[0].Subject, old.Subject), cmp.Or(made[0].Body, old.Body)
+		made[0].amended = cmp.Or(old.amended, old.At)
 		made[0].weight, made[0].work, d.Commits = made[0].weight+old.weight, old.work, d.Commits[:last]
 	}
 	if last := len(d.Commits) - 1; last >= 0 && step.runs("jj") && d.Commits[last].Subject == made[0].Subject {
+		made[0].amended = cmp.Or(d.Commits[last].amended, d.Commits[last].At)
 		made[0].weight, d.Commits = made[0].weight+d.Commits[last].weight, d.Commits[:last] // It was described, and then committed.
 	}
 	d.Commits = append(d.Commits, slices.DeleteFunc(made, func(c Commit) bool { return c.Subject == "" && c.SHA == "" })...)

@@ -72,7 +72,7 @@ func TestWhatEarnsAnEntry(t *testing.T) {
 		false: {session().Command("/model", "opus"), session().Command("/checkpoint", "").Run("vaultsync checkpoint", "").Close("Saved.")},
 	} {
 		for i, s := range sessions {
-			story := digestOf(t, s).Story(digest.GivenTitle{})
+			story := digestOf(t, s).Story(digest.GivenTitle{}, digest.Supplied{})
 			if _, earns := story.Part(nil, 0, 1<<62); earns != want {
 				t.Errorf("session %d of those that should give %v did not", i, want)
 			}
@@ -82,10 +82,10 @@ func TestWhatEarnsAnEntry(t *testing.T) {
 
 func TestALaterCommitOvertakesWhatASummaryLeftUnsolved(t *testing.T) {
 	s := session().Prompt("Go").Compact("4. Errors and Fixes:\n- The linter (UNRESOLVED): it hangs")
-	if d := digestOf(t, s); !strings.Contains(fmt.Sprint(d.Summary().Errors), "it hangs") {
+	if d := digestOf(t, s); !strings.Contains(fmt.Sprint(summaryOf(d).Errors), "it hangs") {
 		t.Error("it is overtaken by nothing")
 	}
-	if d := digestOf(t, s.Commit("Mend the linter").Close("Done.")); strings.Contains(fmt.Sprint(d.Summary().Errors), "it hangs") {
+	if d := digestOf(t, s.Commit("Mend the linter").Close("Done.")); strings.Contains(fmt.Sprint(summaryOf(d).Errors), "it hangs") {
 		t.Error("it still stands")
 	}
 }
@@ -119,7 +119,7 @@ func FuzzDigest(f *testing.F) {
 			claude.Agent{}.Annotate(&events[i])
 		}
 		d := digest.Of(digest.Source{Events: events})
-		story := d.Story(digest.GivenTitle{})
+		story := d.Story(digest.GivenTitle{}, digest.Supplied{})
 		for _, p := range append(story.Outcomes, story.Notes...) {
 			if strings.Contains(p.Text, "\n") {
 				t.Fatalf("%s is not one line: %q", p.Kind, p.Text)
@@ -128,7 +128,7 @@ func FuzzDigest(f *testing.F) {
 		if story.Title == "" {
 			t.Fatal("no title")
 		}
-		d.Summary()
+		summaryOf(d)
 		d.Conversation()
 	})
 }
@@ -137,7 +137,7 @@ func TestScratchFilesAreNoWorkAndSourceComesBeforeProse(t *testing.T) {
 	long := strings.Repeat("line\n", 60)
 	s := session().Prompt("Go").Write("notes.md", long).Write("a.go", "x\ny\n")
 	s.Tool("Write", sample.Object{"file_path": "/tmp/try.go", "content": long}, nil, "", false)
-	if files := digestOf(t, s).Summary().Files; len(files) != 2 || files[1].Path != "a.go" || files[1].Rank != 0 {
+	if files := summaryOf(digestOf(t, s)).Files; len(files) != 2 || files[1].Path != "a.go" || files[1].Rank != 0 {
 		t.Errorf("got %+v", files)
 	}
 }
@@ -146,9 +146,12 @@ func TestAHeadlessRunEarnsAnEntryOnlyByChangingSomething(t *testing.T) {
 	for want, s := range map[bool]*sample.Session{false: session().Prompt("Why?"), true: session().Prompt("Go").Write("a.go", "x")} {
 		d := digestOf(t, s.Close("It sorts twice."))
 		d.Turns[0].Headless = true
-		story := d.Story(digest.GivenTitle{})
-		if _, earns := story.Part(nil, 0, digest.Forever); earns != want {
+		if earns := d.IsTold(); earns != want {
 			t.Errorf("earns is %t, want %t", earns, want)
 		}
 	}
+}
+
+func summaryOf(d *digest.Digest) digest.Summary {
+	return d.Summary(new(d.Story(digest.GivenTitle{}, digest.Supplied{})))
 }

@@ -18,11 +18,6 @@ func (d *Digest) openPoints() (all []Point) {
 	return slices.Concat(all, d.failingTests(), d.stoppedTests(), d.unmetPlans(), d.filedIssues(), d.failedFixes(), d.leftByTurns(), d.uncommitted())
 }
 
-// Open returns what is still to be done.
-func (d *Digest) Open() []Point {
-	return slices.DeleteFunc(d.openPoints(), func(p Point) bool { return p.Until != 0 })
-}
-
 // uncommitted names the files of a git checkout that were changed after the session's last commit.
 func (d *Digest) uncommitted() []Point {
 	const shown = 3
@@ -52,7 +47,7 @@ func (d *Digest) uncommitted() []Point {
 		names = append(names[:shown], "and "+phrase.Count(len(names)-shown, "more file"))
 	}
 	text := strings.Replace(strings.Join(names, ", "), ", and ", " and ", 1)
-	return []Point{{Kind: KindUncommitted, At: last, Text: "Not committed in this session: " + text}}
+	return []Point{{Kind: KindUncommitted, At: last, Since: cmp.Or(clean, d.edits[0].At), Text: "Not committed in this session: " + text}}
 }
 
 func isInCheckout(file string) bool {
@@ -91,7 +86,7 @@ func (d *Digest) filedIssues() (all []Point) {
 		}
 		for _, deed := range turn.Deeds {
 			if deed.Kind == KindFiled && turn.lastMoment() < deed.At {
-				all = append(all, Point{Kind: KindFiled, At: deed.At, Text: "Filed for later: " + deed.title, title: deed.title})
+				all = append(all, Point{Kind: KindFiled, At: deed.At, Number: 1, Text: "Filed for later: " + deed.title, title: deed.title})
 			}
 		}
 	}

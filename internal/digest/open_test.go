@@ -9,7 +9,7 @@ import (
 )
 
 func openItems(d *digest.Digest) string {
-	return texts(slices.DeleteFunc(d.Open(), func(p digest.Point) bool { return p.Kind == digest.KindUncommitted }))
+	return texts(slices.DeleteFunc(summaryOf(d).Open, func(p digest.Point) bool { return p.Kind == digest.KindUncommitted }))
 }
 
 func interrupted(s *sample.Session) *sample.Session {
@@ -56,13 +56,13 @@ func TestOpenItemsNeedEvidenceAndLapse(t *testing.T) {
 }
 
 func TestUncommittedEditsAreOneLine(t *testing.T) {
-	check(t, func(d *digest.Digest) string { return texts(d.Open()) }, []sessionCase{
+	check(t, func(d *digest.Digest) string { return texts(summaryOf(d).Open) }, []sessionCase{
 		{"committed", edited("Go").Commit("Cache"), ""},
 		{"outside git", onBranch("").Prompt("Go").Edit("a.go", "x", "y"), ""},
 		{"after the commit", edited("Go").Commit("Cache").Edit("x/b.go", "x", "y").Edit("y/b.go", "x", "y"), "uncommitted: Not committed in this session: `b.go`, `y/b.go`"},
 		{"many", edited("Go").Write("b", "").Write("c", "").Write("d", "").Write("e", ""), "uncommitted: Not committed in this session: `a.go`, `b`, `c` and 2 more files"},
 	})
-	story := digestOf(t, edited("Go").Todo("Measure it")).Story(digest.GivenTitle{})
+	story := digestOf(t, edited("Go").Todo("Measure it")).Story(digest.GivenTitle{}, digest.Supplied{})
 	if got := texts(story.OpenSince(0)); got != "open: Measure it" {
 		t.Errorf("the dashboard gets %q", got)
 	}

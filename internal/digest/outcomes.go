@@ -62,7 +62,7 @@ func (d *Digest) Outcomes() []Point {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Point) int { return cmp.Compare(a.At, b.At) })
-	d.outcomes = all
+	d.outcomes = numbered(all)
 	return d.Outcomes()
 }
 
@@ -75,7 +75,7 @@ const (
 func (d *Digest) resultsOf(turn *Turn) (points []Point) {
 	for _, c := range turn.Commits {
 		text := phrase.Clause(cmp.Or(c.Subject, "Made a commit"), statementLength)
-		points = append(points, Point{Kind: KindCommit, At: c.At, Text: text, Ref: c.SHA, Weight: c.weight, Detail: c.gist(), Pushed: c.pushed, turn: c.work})
+		points = append(points, Point{Kind: KindCommit, At: c.At, Since: c.amended, Text: text, Ref: c.SHA, Weight: c.weight, Detail: c.gist(), Pushed: c.pushed, turn: c.work})
 	}
 	points = append(points, turn.Deeds...)
 	if turn.Rewound || turn.redone() {

@@ -106,7 +106,7 @@ func TestTheOutcomeIsTheMainResult(t *testing.T) {
 	built := func() *sample.Session {
 		return session().Prompt("Build the importer").Write("a.go", strings.Repeat("x\n", 200)).Close("Built the importer for bank statements.")
 	}
-	check(t, func(d *digest.Digest) string { return d.Summary().Outcome.Text + " / " + d.Summary().Disputed }, []sessionCase{
+	check(t, func(d *digest.Digest) string { return summaryOf(d).Outcome.Text + " / " + summaryOf(d).Disputed }, []sessionCase{
 		{"before a small change", built().Prompt("Fix the typo").Edit("a.go", "x", "y").Close("Corrected the spelling of a label."), "Built the importer for bank statements / "},
 		{"disputed", built().Prompt("It doesn't work"), "Built the importer for bank statements / It doesn't work"},
 		{"disputed, and then confirmed", built().Prompt("It doesn't work").Close("Restart it.").Prompt("That worked"), "Built the importer for bank statements / "},
@@ -142,10 +142,10 @@ func TestARewoundTurnLeavesOnlyItsCommits(t *testing.T) {
 	s := edited("Use Redis for carts").Commit("Add a client").Edit("b.go", "x", "y").Close("Moved the carts to Redis.\n\nNext steps:\n- Provision a Redis server").
 		Prompt("Use SQLite for carts").Edit("b.go", "x", "z").Close("Moved the carts to SQLite.")
 	d := withPrompts(t, s, func(_ int, e *event.Event) { e.ID = 7 })
-	if got := accomplishments(d) + " / " + d.Summary().Request; got != "commit: Add a client | gist: Moved the carts to SQLite (`b.go`) / Use SQLite for carts" {
+	if got := accomplishments(d) + " / " + summaryOf(d).Request; got != "commit: Add a client | gist: Moved the carts to SQLite (`b.go`) / Use SQLite for carts" {
 		t.Error(got)
 	}
-	if got := texts(d.Open()); strings.Contains(got, "Redis") {
+	if got := texts(summaryOf(d).Open); strings.Contains(got, "Redis") {
 		t.Error(got)
 	}
 }
@@ -153,7 +153,7 @@ func TestARewoundTurnLeavesOnlyItsCommits(t *testing.T) {
 func TestAProgramsTurnEarnsAnEntryOnlyByChangingSomething(t *testing.T) {
 	for want, s := range map[bool]*sample.Session{false: session().Prompt("Check the build"), true: edited("Check the build")} {
 		d := withPrompts(t, s.Close("The nightly build of the shop is green."), func(_ int, e *event.Event) { e.Automatic = true })
-		story := d.Story(digest.GivenTitle{})
+		story := d.Story(digest.GivenTitle{}, digest.Supplied{})
 		if _, earns := story.Part(nil, 0, digest.Forever); earns != want || len(d.Messages) > 0 {
 			t.Errorf("earns is %t, want %t; messages: %v", earns, want, d.Messages)
 		}
@@ -164,7 +164,7 @@ func TestARewrittenFileShowsItsPatchOrNoDiff(t *testing.T) {
 	rewritten := func(detail sample.Object) *sample.Session {
 		return session().Prompt("Go").Tool("Write", sample.Object{"file_path": "/gone/shop/a.go", "content": "top\nnew\n"}, detail, "", false)
 	}
-	check(t, func(d *digest.Digest) string { return strings.TrimSpace(d.Summary().Files[0].Diff) }, []sessionCase{
+	check(t, func(d *digest.Digest) string { return strings.TrimSpace(summaryOf(d).Files[0].Diff) }, []sessionCase{
 		{"a patch", rewritten(sample.Object{"type": "update", "structuredPatch": []sample.Object{{"lines": []string{" top", "-old", "+new"}}}}), "-old\n+new"},
 		{"none", rewritten(sample.Object{"type": "update"}), ""},
 	})

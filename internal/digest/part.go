@@ -28,7 +28,6 @@ func (s *Story) Part(spans []usage.Span, from, to int64) (Part, bool) {
 	for _, point := range s.Outcomes {
 		switch {
 		case !within(point.At):
-		case point.Kind == "asked": // Format 1 has these, which only repeat the request.
 		case point.Kind == KindFixed:
 			p.Fixed++
 		default:
@@ -45,7 +44,7 @@ func (s *Story) Part(spans []usage.Span, from, to int64) (Part, bool) {
 		p.Start = s.Requests[request]
 	}
 	// Work that runs on from before, as over midnight, starts with its first activity here.
-	carriedOn := len(p.Changes) > 0 && p.Changes[0].At < p.Start || len(p.Outcomes) > 0 && p.Outcomes[0].At < p.Start
+	carriedOn := len(p.Changes) > 0 && p.Changes[0].At < p.Start || len(p.Outcomes) > 0 && !p.Outcomes[0].Added && p.Outcomes[0].At < p.Start
 	if (request < 0 || carriedOn) && len(spans) > 0 {
 		p.Start = spans[0][0]
 	}

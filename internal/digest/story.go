@@ -8,14 +8,14 @@ import (
 )
 
 // Version goes up when digests change, to have every story built again.
-const Version = 3
+const Version = 4
 
-// A Story is the part of a digest that shared notes need. All in it is dated, so that it can be
+// A Story is the account of what a session did, of which entries, summaries and answers are views.
+// All in it is dated, so that it can be
 // cut at any midnight or at another tool's entry. Machine records store it as JSON.
 type Story struct {
 	Title      string   `json:"title,omitempty"`
-	ByModel    bool     `json:"model,omitempty"`    // the title is a model's
-	Modelled   []Point  `json:"modelled,omitempty"` // only read: format 1 has these for a model's text
+	ByModel    bool     `json:"model,omitempty"` // the title is a model's
 	Supplied   Supplied `json:"supplied,omitzero"`
 	Branch     string   `json:"branch,omitempty"`
 	Requests   []int64  `json:"requests,omitempty"`   // the instants of prompts and working commands
@@ -24,6 +24,10 @@ type Story struct {
 	Outcomes   []Point  `json:"outcomes,omitempty"`
 	Changes    []Change `json:"changes,omitempty"`
 	Notes      []Point  `json:"notes,omitempty"`
+
+	// Set by WithEdits.
+	Edits   Edits   `json:"-"`
+	Remarks []Point `json:"-"` // whatever else you wrote in its note and entries
 }
 
 // An Effort says what kind of work a turn was. It lasts until the next one.
@@ -43,10 +47,19 @@ type Point struct {
 	Weight  int    `json:"weight,omitempty"` // the amount of work behind an outcome
 	Detail  string `json:"detail,omitempty"` // the start of a commit's body
 	Pushed  string `json:"pushed,omitempty"` // the branch that a commit was pushed to
-	Rank    int    `json:"-"`                // set by Ranked
+	// Since and Number are for its Key: when what it is about began, if that is not At, and which of several it is.
+	Since  int64 `json:"since,omitempty"`
+	Number int   `json:"number,omitempty"`
 
-	turn  *Turn  // whose closing message tells of it
-	title string // of a deed
+	Rank    int  `json:"-"` // set by Ranked
+	Yours   bool `json:"-"` // the words are
+	Added   bool `json:"-"` // it stands for no point of ours
+	Deleted bool `json:"-"` // by you; it keeps its rank, so that no other moves up into a list
+
+	turn     *Turn  // whose closing message tells of it
+	title    string // of a deed
+	key      string // that it had before you reworded it
+	supplied bool   // it is not from the transcript
 }
 
 // The kinds of point. They are stored in machine records.
@@ -87,13 +100,17 @@ type Change struct {
 	Removed int    `json:"removed,omitempty"`
 }
 
-// Story builds the story. It is empty if nothing was changed, and only a program asked or it was a
-// headless run of one prompt.
-func (d *Digest) Story(title GivenTitle) Story {
-	if (len(d.Turns) == 1 && d.Turns[0].Headless || len(d.Turns) > 0 && d.Turns[0].Automatic && !d.hasRequest()) && len(d.Files)+len(d.Commits) == 0 {
-		return Story{}
-	}
+// IsTold reports whether a session is worth a story. It is not if nothing was changed, and only a program asked or
+// it was a headless run of one prompt.
+func (d *Digest) IsTold() bool {
+	unattended := len(d.Turns) == 1 && d.Turns[0].Headless || len(d.Turns) > 0 && d.Turns[0].Automatic && !d.hasRequest()
+	return !unattended || len(d.Files)+len(d.Commits) > 0
+}
+
+// Story builds the story, with what was supplied worked in.
+func (d *Digest) Story(title GivenTitle, supplied Supplied) Story {
 	story := Story{Title: d.Title(title), Branch: d.Branch, Changes: d.changes(), Notes: d.notes(), Outcomes: d.Outcomes()}
+	d.addSupplied(&story, supplied, title)
 	for _, turn := range d.Turns {
 		story.Efforts = append(story.Efforts, Effort{turn.At, d.mix(turn)})
 		if turn.Request != "" && !turn.Automatic {
@@ -116,7 +133,7 @@ func (d *Digest) Story(title GivenTitle) Story {
 func (d *Digest) notes() []Point {
 	// What was settled within the quarter hour cannot be open at any midnight, and seldom at a cut.
 	const quarterHour = 15 * 60_000
-	return slices.DeleteFunc(slices.Concat(d.openPoints(), d.Decisions(), d.Corrections()), func(p Point) bool {
+	return slices.DeleteFunc(numbered(slices.Concat(d.openPoints(), d.Decisions(), d.Corrections())), func(p Point) bool {
 		return p.Until != 0 && p.Until/quarterHour <= p.At/quarterHour
 	})
 }

@@ -30,7 +30,8 @@ type Summary struct {
 	Commits       []Commit
 	Problems      []*Problem // those that Errors does not cover
 	Findings      []string
-	Decisions     []string
+	Decisions     []Point // those that were supplied come first, as in Open
+	Supplied      int     // how many those are
 	Corrections   []string
 	Messages      []Message
 	Completed     []Point // ranked
@@ -38,8 +39,7 @@ type Summary struct {
 	Status        string    // the agent's own word on where the work stands, if no request followed
 	Last          *LastTurn // nil if there is no turn
 
-	SuppliedDecisions []Point
-	OwnIsCurrent      bool // the model in the session summed it up, and no work followed
+	OwnIsCurrent bool // the model in the session summed it up, and no work followed
 
 	// What the agent's own compaction summaries say.
 	Intent, Concepts, Errors, Solving, Unconfirmed, Current, Next, Done, Context Recap
@@ -76,19 +76,35 @@ const (
 	FailedInAPI
 )
 
-// Summary sums the digest up.
-func (d *Digest) Summary() Summary {
+// Summary is a view of the digest's story, with the detail that only the digest has. The words of a model outside
+// the session have sections of their own in a note, and are left out here.
+func (d *Digest) Summary(story *Story) Summary {
 	s := Summary{Branch: d.Branch, Toolkit: d.toolkit(), Files: d.fileSummaries(), Read: d.read(), Commits: d.Commits, Messages: d.Messages,
-		Completed: Ranked(d.Outcomes()), Concepts: d.recap(Concepts), Errors: d.recap(Errors), Solving: d.recap(Solving),
+		Completed: Ranked(story.Outcomes), Concepts: d.recap(Concepts), Errors: d.recap(Errors), Solving: d.recap(Solving),
 		Done: d.recap(Completed), Context: d.recap(Context)}
-	s.Open = d.Open()
-	d.addOutcome(&s)
+	for _, supplied := range []bool{true, false} {
+		for _, p := range story.Notes {
+			if p.supplied == supplied && p.IsOpen() {
+				s.Open = append(s.Open, p)
+			} else if p.supplied == supplied && p.Kind == KindDecision {
+				s.Decisions = append(s.Decisions, p)
+			}
+		}
+		if supplied {
+			s.Supplied = len(s.Decisions)
+		}
+	}
+	s.addOutcome(story.Outcomes)
 	s.Last = d.lastTurn(s.Outcome.turn)
+	if own := story.Supplied.own(); len(own) > 0 {
+		s.OwnIsCurrent = own[len(own)-1].At == d.lastWork(Forever)
+		s.addOwn(story, own[len(own)-1])
+	}
 	if d.Status.Text != "" && !slices.ContainsFunc(d.Messages, func(m Message) bool { return m.At > d.Status.At }) {
 		s.Status = d.Status.Text
 	}
-	for _, p := range d.Outcomes() {
-		if cause, found := strings.CutPrefix(p.Text, "Found: "); found && p.At > s.Solving.At {
+	for _, p := range story.Outcomes {
+		if cause, found := strings.CutPrefix(p.Text, "Found: "); found && !p.Deleted && p.At > s.Solving.At {
 			s.Findings = append(s.Findings, cause)
 		}
 	}
@@ -103,7 +119,7 @@ func (d *Digest) Summary() Summary {
 			s.Plan = step.Text
 		}
 	}
-	s.Decisions, s.Corrections = textsOf(d.Decisions()), textsOf(d.Corrections())
+	s.Corrections = textsOf(d.Corrections())
 	if len(d.Compactions) > 0 {
 		d.addLastCompaction(&s, d.Compactions[len(d.Compactions)-1])
 	}
@@ -117,14 +133,30 @@ func textsOf(points []Point) (texts []string) {
 	return texts
 }
 
-// addOutcome opens with the outcome that has the most work in it, wherever in the session that is.
-func (d *Digest) addOutcome(s *Summary) {
-	const maxDetails = 3
-	s.Outcome = d.main()
-	s.Besides = slices.DeleteFunc(Best(d.Outcomes(), maxAccomplishments), func(p Point) bool { return p.Text == s.Outcome.Text })
+// addOwn puts what the model in the session says in place of the outcomes that it covers.
+func (s *Summary) addOwn(story *Story, latest ModelText) {
+	done := Ranked(story.edited(latest.points(KindGist, latest.Done)))
+	if len(done) == 0 {
+		return
+	}
+	if s.Outcome.At <= latest.Through && !s.Outcome.Yours {
+		s.Outcome, s.Details = done[0], nil
+	}
+	s.setBesides(bestWithModel(story.inPlaceOf(story.Outcomes, latest)))
+}
+
+func (s *Summary) setBesides(best []Point) {
+	s.Besides = slices.DeleteFunc(best, func(p Point) bool { return p.Text == s.Outcome.Text })
 	for i := range s.Besides {
 		s.Besides[i].Detail = ""
 	}
+}
+
+// addOutcome opens with the outcome that has the most work in it, wherever in the session that is.
+func (s *Summary) addOutcome(outcomes []Point) {
+	const maxDetails = 3
+	s.Outcome = mainOf(outcomes)
+	s.setBesides(Best(outcomes, maxAccomplishments))
 	turn := s.Outcome.turn
 	if turn == nil {
 		return

@@ -1,6 +1,8 @@
 package digest
 
 import (
+	"github.com/cespare/xxhash/v2"
+
 	"cmp"
 	"slices"
 
@@ -78,7 +80,7 @@ func (d *Digest) dated(in Supplied) (out Supplied) {
 		out.Estimates = append(out.Estimates, given)
 	}
 	for _, p := range in.Decisions {
-		p.At = cmp.Or(d.lastWork(p.At), p.At)
+		p.At, p.Number, p.supplied = cmp.Or(d.lastWork(p.At), p.At), int(xxhash.Sum64String(p.Text)>>33), true
 		out.Decisions = append(out.Decisions, p)
 	}
 	return out
@@ -91,7 +93,7 @@ func (s Supplied) own() []ModelText {
 
 func (t ModelText) points(kind string, texts []string) (all []Point) {
 	for _, text := range texts {
-		all = append(all, Point{Kind: kind, At: t.At, Text: text, ByModel: true})
+		all = append(all, Point{Kind: kind, At: t.At, Text: text, ByModel: true, supplied: true})
 	}
 	return all
 }
@@ -135,11 +137,8 @@ func (p Point) repeats(others []Point) bool {
 	})
 }
 
-// AddSupplied works what was supplied into the digest's story. A title that you chose stays.
-func (d *Digest) AddSupplied(story *Story, supplied Supplied, title GivenTitle) {
-	if story.Title == "" {
-		return
-	}
+// addSupplied works what was supplied into the digest's story. A title that you chose stays.
+func (d *Digest) addSupplied(story *Story, supplied Supplied, title GivenTitle) {
 	story.Supplied = d.dated(supplied)
 	for _, text := range story.Supplied.Texts {
 		if text.Title != "" && !title.Custom {
@@ -161,52 +160,27 @@ func (d *Digest) AddSupplied(story *Story, supplied Supplied, title GivenTitle) 
 	story.Notes = slices.Concat(story.Notes, decisions, steps)
 }
 
-// AddSuppliedToSummary works what was supplied into the digest's summary. The words of a model outside
-// the session have sections of their own in a note, and are left out here.
-func (d *Digest) AddSuppliedToSummary(s *Summary, supplied Supplied) {
-	supplied = d.dated(supplied)
-	decisions, steps := d.suppliedNotes(supplied)
-	steps = slices.DeleteFunc(steps, func(p Point) bool { return p.Until != 0 })
-	s.SuppliedDecisions = decisions
-	s.Decisions = slices.DeleteFunc(s.Decisions, func(text string) bool { return Point{Text: text}.repeats(decisions) })
-	s.Open = append(steps, slices.DeleteFunc(s.Open, func(p Point) bool { return p.Kind == KindOpen && p.repeats(steps) })...)
-	own := supplied.own()
-	if len(own) == 0 {
-		return
-	}
-	latest := own[len(own)-1]
-	s.OwnIsCurrent = latest.At == d.lastWork(Forever)
-	if len(latest.Done) == 0 {
-		return
-	}
-	if s.Outcome.At <= latest.Through {
-		s.Outcome, s.Details = latest.points(KindGist, latest.Done)[0], nil
-	}
-	s.Besides = slices.DeleteFunc(bestWithModel(latest.inPlaceOf(d.Outcomes())), func(p Point) bool { return p.Text == s.Outcome.Text })
-	for i := range s.Besides {
-		s.Besides[i].Detail = ""
-	}
-}
-
-// inPlaceOf puts the text's accomplishments for those outcomes that it covers, but for what git or
-// its host has on record.
-func (t ModelText) inPlaceOf(outcomes []Point) []Point {
-	var recorded, later []Point
+// inPlaceOf puts a text's accomplishments for those outcomes that it covers, but for your words and what git
+// or its host has on record.
+func (s *Story) inPlaceOf(outcomes []Point, t ModelText) []Point {
+	var kept, later []Point
 	for _, p := range outcomes {
-		if p.At > t.Through {
+		if p.At > t.Through || p.Added {
 			later = append(later, p)
-		} else if p.isRecorded() {
-			recorded = append(recorded, p)
+		} else if p.isRecorded() || p.Yours {
+			kept = append(kept, p)
 		}
 	}
-	return slices.Concat(recorded, t.points(KindGist, t.Done), later)
+	return slices.Concat(kept, s.edited(t.points(KindGist, t.Done)), later)
 }
 
-const tiers = 3
+const tiers = 4
 
 // tier says which outcomes are chosen first.
 func (p Point) tier() int {
 	switch {
+	case p.Added:
+		return 3
 	case p.ByModel:
 		return 0
 	case p.isRecorded():
@@ -228,18 +202,14 @@ func bestWithModel(outcomes []Point) []Point {
 
 // withModelText returns the outcomes of a part of the story, with the latest text that tells of it.
 func (s *Story) withModelText(outcomes []Point, within func(int64) bool) []Point {
-	texts := s.Supplied.Texts
-	if len(s.Modelled) > 0 {
-		texts = []ModelText{{Through: Forever, At: s.Modelled[0].At, Outside: true, Done: textsOf(s.Modelled)}}
-	}
-	for _, text := range slices.Backward(texts) {
+	for _, text := range slices.Backward(s.Supplied.Texts) {
 		fits := within(text.At)
 		if text.Outside {
 			covered, _ := slices.BinarySearch(s.Requests, text.Through+1)
 			fits = covered > 0 && within(s.Requests[0]) && within(s.Requests[covered-1])
 		}
 		if fits && len(text.Done) > 0 {
-			return text.inPlaceOf(outcomes)
+			return s.inPlaceOf(outcomes, text)
 		}
 	}
 	return outcomes

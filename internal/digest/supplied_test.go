@@ -15,7 +15,7 @@ func TestTextFromOutsideNeedsAPartThatHoldsAllItCovers(t *testing.T) {
 		"2": `"supplied":{"texts":[{"through":30,"at":21,"outside":true,"done":["Model"]}]}`,
 	} {
 		var story digest.Story
-		if err := json.Unmarshal([]byte("{"+work+","+text+"}"), &story); err != nil {
+		if err := json.Unmarshal(digest.UpgradeStory([]byte("{"+work+","+text+"}")), &story); err != nil {
 			t.Fatal(err)
 		}
 		for span, want := range map[[2]int64][]string{{0, 40}: {"Commit", "Model"}, {0, 15}: {"Plain"}, {15, 40}: {"Commit"}} {

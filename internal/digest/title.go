@@ -41,10 +41,12 @@ func (d *Digest) stillFits(title phrase.Words, main Point, about phrase.Words) b
 	return title.Shared(about)+title.Shared(contentOf(d.topicBranch()+" "+main.turn.Brief(statementLength))) > 0
 }
 
-// main returns the outcome with the most work in it, or an empty one.
-func (d *Digest) main() (main Point) {
-	for _, p := range d.Outcomes() {
-		if p.Kind != KindFixed && p.worth() > main.worth() {
+func (d *Digest) main() Point { return mainOf(d.Outcomes()) }
+
+// mainOf returns the outcome with the most work in it, or an empty one.
+func mainOf(outcomes []Point) (main Point) {
+	for _, p := range outcomes {
+		if p.Kind != KindFixed && !p.Deleted && p.worth() > main.worth() {
 			main = p
 		}
 	}

@@ -46,6 +46,7 @@ func lines(all ...string) string {
 }
 
 func TestEachAgentsCountingRules(t *testing.T) {
+	t.Parallel()
 	const older, thread, newer = "019cd000-0000-7000-8000-00000000000a", "019cd111-0000-7000-8000-00000000000b", "019cd222-0000-7000-8000-00000000000c"
 	meta := func(id, more string) string {
 		return "{'timestamp':@0,'type':'session_meta','payload':{'id':'" + id + "','cwd':'/work/shop'" + more + "}}"
@@ -113,6 +114,7 @@ func TestEachAgentsCountingRules(t *testing.T) {
 }
 
 func TestOpenCodesDatabaseIsReadLiveAndCopiesCountOnce(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.settings = allAgents
 	db, err := sql.Open("sqlite", d.saveInHome(".local/share/opencode/opencode.db", ""))
@@ -145,6 +147,7 @@ func TestOpenCodesDatabaseIsReadLiveAndCopiesCountOnce(t *testing.T) {
 }
 
 func TestCodexSessionsOfOneMinuteGetAllThatClaudesDo(t *testing.T) {
+	t.Parallel()
 	const start = "019cd111-0000-7000-8000-0000"
 	d := newDesk(t)
 	for end, project := range map[string]string{"aaaa1111": "shop", "bbbb2222": "garden"} {
@@ -172,6 +175,7 @@ func TestCodexSessionsOfOneMinuteGetAllThatClaudesDo(t *testing.T) {
 }
 
 func TestACountThatIsNoNumberIsNoSilentZero(t *testing.T) {
+	t.Parallel()
 	for input, warns := range map[string]bool{"{'text':5}": true, "'many'": true, "'5'": false, "null": false} {
 		d := newDesk(t)
 		d.settings = allAgents

@@ -8,7 +8,6 @@ import (
 
 	"vaultsync/internal/config"
 	"vaultsync/internal/demo/sample"
-	"vaultsync/internal/edited"
 	"vaultsync/internal/forget"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
@@ -22,12 +21,12 @@ const twoClients = "[clients.acme]\nprojects = 'shop*'\nrate = 120\ncurrency = '
 // ask returns the standup and the timesheet's rows.
 func (d *desk) ask(clients ...string) (told, rows string) {
 	d.Helper()
-	_, err := d.engine().Ask(d.Context(), func(q *query.Query, notes *edited.Reader) error {
+	_, err := d.engine().Ask(d.Context(), func(q *query.Query) error {
 		work, err := q.Choose(query.Choice{Days: calendar.Range{First: calendar.Of(march(9, 0)), Last: calendar.Always.Last}, Clients: clients})
 		d.must(err)
-		lines, err := standup.Of(q, notes, work)
+		lines, err := standup.Of(q, work)
 		d.must(err)
-		sheet, err := timesheet.Of(q, notes, work)
+		sheet, err := timesheet.Of(q, work)
 		for _, r := range sheet.Rows {
 			rows += fmt.Sprintln(r.Client, r.Project, r.Minutes, r.Corrected)
 		}
@@ -49,6 +48,7 @@ func works(id, project string, start time.Time, minutes int) *sample.Session {
 }
 
 func TestNoMinuteIsBilledTwiceAndYourDurationWins(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.settings = twoClients
 	timed := works(firstID, "shop", march(10, 9), 60).Wait(time.Hour).Prompt(`<scheduled-task name="watch">Check the build</scheduled-task>`)
@@ -75,6 +75,7 @@ func TestNoMinuteIsBilledTwiceAndYourDurationWins(t *testing.T) {
 }
 
 func TestAProjectOfTwoClientsIsBilledToNeither(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.settings = twoClients + "[clients.other]\nprojects = 's*'"
 	d.save(shopSession())
@@ -95,6 +96,7 @@ func TestAProjectOfTwoClientsIsBilledToNeither(t *testing.T) {
 }
 
 func TestAStandupTellsTheNotesAsYouLeftThem(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.settings = twoClients
 	d.save(turn(turn(shopSession(), "basket"), "tax").Prompt("Plan the launch").Todo("Write the [launch] mail", "Book the hall").Fail("pytest", "FAILED a.py::b\n1 failed").Close("Planned."),
@@ -114,6 +116,7 @@ func TestAStandupTellsTheNotesAsYouLeftThem(t *testing.T) {
 }
 
 func TestFindingsNeedTheirEvidence(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), sample.New(firstID, "/work/shop", march(10, 9)).Prompt("Look at the basket")
 	for i, r := range []struct {
 		pause       time.Duration

@@ -10,6 +10,7 @@ import (
 )
 
 func TestANewerCondenserReplacesWhatItCanReadAgain(t *testing.T) {
+	t.Parallel()
 	d, s, client := newDesk(t), shopSession(), clientSession()
 	d.settings = "transcripts = true\n"
 	d.save(s, client)

@@ -28,6 +28,7 @@ import (
 	"vaultsync/internal/setup/schedule"
 	"vaultsync/internal/system/parallel"
 	"vaultsync/internal/system/trouble"
+	"vaultsync/internal/upgrade"
 	"vaultsync/vault"
 )
 
@@ -101,6 +102,9 @@ func (e *Engine) Inspect(v *vault.Vault, log *Trouble, look func(View) error) er
 	if err == nil {
 		view.Query, err = query.Load(r, e.Config, view.Machines)
 	}
+	if err == nil && view.Site != nil {
+		err = view.Query.UseEdits(view.Site.ID)
+	}
 	if err == nil {
 		err = look(view)
 	}
@@ -135,6 +139,9 @@ func (r *run) refresh(ctx context.Context) error {
 // takeIn reads claims first, since this machine's own says what was forgotten, should the ledger
 // have been lost.
 func (r *run) takeIn(ctx context.Context) error {
+	if err := upgrade.Run(r.ledger, r.Config, r.Machines); err != nil {
+		return err
+	}
 	if err := r.importClaims(); err != nil {
 		return err
 	}

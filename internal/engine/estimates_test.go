@@ -27,6 +27,7 @@ func (d *desk) workOn(day int) string {
 }
 
 func TestCorrectionsUpdateTheTotals(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	for typed, total := range map[string]string{"3h": "3.0", "2–3 hours": "2.0 - 3.0", "90 min": "1.5", "4,5 hours": "4.5"} {
 		d.correct(dayLog, typed)
@@ -43,6 +44,7 @@ func TestCorrectionsUpdateTheTotals(t *testing.T) {
 }
 
 func TestCorrectionsTeachOnlyLaterEstimates(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	const usual, most = "0.5 - 1.0 hours", "1.0 - 1.5 hours"
 	if got := d.workOn(9); got != usual {
@@ -66,6 +68,7 @@ func TestCorrectionsTeachOnlyLaterEstimates(t *testing.T) {
 }
 
 func TestSkillLogsAreAdopted(t *testing.T) {
+	t.Parallel()
 	data, _ := filepath.Abs(filepath.Join("..", "..", "..", "shared", "data"))
 	if _, err := os.Stat(data); err != nil {
 		t.Skip("no captured data")
@@ -86,6 +89,7 @@ func TestSkillLogsAreAdopted(t *testing.T) {
 }
 
 func TestForceRestoresOnlyItsRange(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.workOn(11)
 	const nextLog = folder + "2026-03-11-claude-session.md"

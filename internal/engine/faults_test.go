@@ -31,6 +31,7 @@ func editedAndGrown(t *testing.T) (*desk, *sample.Session) {
 }
 
 func TestEachWriteStepFailsInTurn(t *testing.T) {
+	t.Parallel()
 	clean, s := editedAndGrown(t)
 	clean.run(engine.Request{})
 	want := clean.files()
@@ -65,6 +66,7 @@ func TestEachWriteStepFailsInTurn(t *testing.T) {
 }
 
 func TestFailedWritesLeaveNothingToUndo(t *testing.T) {
+	t.Parallel()
 	d, _ := editedAndGrown(t)
 	d.beforeStep = func(string, string) error { return fullDisk }
 	d.try(engine.Request{})
@@ -74,6 +76,7 @@ func TestFailedWritesLeaveNothingToUndo(t *testing.T) {
 }
 
 func TestEditJustBeforeTheCheckWins(t *testing.T) {
+	t.Parallel()
 	d, _ := editedAndGrown(t)
 	edited := d.read(dayLog) + "\nTyped just now.\n"
 	d.beforeStep = func(step, path string) error {
@@ -91,6 +94,7 @@ func TestEditJustBeforeTheCheckWins(t *testing.T) {
 }
 
 func TestNoteBeingEditedIsWaitedFor(t *testing.T) {
+	t.Parallel()
 	for _, goesOn := range []bool{false, true} {
 		d, _ := editedAndGrown(t)
 		saved := d.now.Add(-time.Second)
@@ -143,6 +147,7 @@ func putAwayByICloud(d *desk) func() {
 }
 
 func TestNoteThatCannotBeEditedWaits(t *testing.T) {
+	t.Parallel()
 	clean, _ := editedAndGrown(t)
 	clean.run(engine.Request{})
 	for reason, spoil := range map[string]obstacle{
@@ -169,6 +174,7 @@ func TestNoteThatCannotBeEditedWaits(t *testing.T) {
 }
 
 func TestStubWithNoNewWorkIsNoProblem(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.save(shopSession())
 	d.sync()
@@ -177,6 +183,7 @@ func TestStubWithNoNewWorkIsNoProblem(t *testing.T) {
 }
 
 func TestVanishedVaultIsNotRecreated(t *testing.T) {
+	t.Parallel()
 	clean, _ := editedAndGrown(t)
 	clean.run(engine.Request{})
 	d, _ := editedAndGrown(t)
@@ -201,6 +208,7 @@ func TestVanishedVaultIsNotRecreated(t *testing.T) {
 }
 
 func TestDamagedLedgerIsSetAside(t *testing.T) {
+	t.Parallel()
 	for name, damage := range map[string]func(string) string{
 		"garbage":   func(string) string { return strings.Repeat("not a ledger ", 999) },
 		"truncated": func(s string) string { return s[:len(s)/2] },
@@ -228,6 +236,7 @@ func TestDamagedLedgerIsSetAside(t *testing.T) {
 }
 
 func TestNewerLedgerIsRefused(t *testing.T) {
+	t.Parallel()
 	d, _ := editedAndGrown(t)
 	newer, want := []byte(d.filesUnder(d.state)["ledger.db"]), d.files()
 	const userVersion = 63 // its last byte in SQLite's header
@@ -242,6 +251,7 @@ func TestNewerLedgerIsRefused(t *testing.T) {
 }
 
 func TestUnmountedVaultIsNotFilled(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.write(".obsidian/app.json", "{}")
 	d.save(shopSession())
@@ -256,6 +266,7 @@ func TestUnmountedVaultIsNotFilled(t *testing.T) {
 }
 
 func TestStubOfAnUnknownNoteGetsNoTwin(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	note := d.sessionNote(firstID)
 	stub := path.Join(path.Dir(note), "."+path.Base(note)+".icloud")

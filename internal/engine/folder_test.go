@@ -28,6 +28,7 @@ func (d *desk) wantWarnings(result engine.Result, texts ...string) {
 }
 
 func TestMovedFolderIsFollowed(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	from := strings.TrimSuffix(folder, "/")
 	for _, to := range []string{"Claude", "Work/AI notes"} {
@@ -52,6 +53,7 @@ func TestMovedFolderIsFollowed(t *testing.T) {
 }
 
 func TestForgetReachesAMovedFolder(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.move(strings.TrimSuffix(folder, "/"), "Claude")
 	_, err := d.engine().Forget(t.Context(), forget.Target{Session: firstID})
@@ -60,6 +62,7 @@ func TestForgetReachesAMovedFolder(t *testing.T) {
 }
 
 func TestForgetNamesTheRecordOfAFormerFolder(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.settings = `folder = "Claude"`
 	d.wantWarnings(d.sync(), d.path(folder+"data"))
@@ -69,6 +72,7 @@ func TestForgetNamesTheRecordOfAFormerFolder(t *testing.T) {
 }
 
 func TestDeletedNotesAreCountedOnce(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.write("Mine/Dashboard.md", d.read(folder + "Dashboard.md")[:3])
 	want := 0
@@ -91,6 +95,7 @@ func TestDeletedNotesAreCountedOnce(t *testing.T) {
 }
 
 func TestStateFolderInTheVaultIsWarnedOfOnce(t *testing.T) {
+	t.Parallel()
 	for state, want := range map[string][]string{"vault/st": {"inside the vault"}, "vault/a/.b/st": nil, "vault-state": nil} {
 		d := newDesk(t)
 		d.state = filepath.Join(d.root, filepath.FromSlash(state))
@@ -101,6 +106,7 @@ func TestStateFolderInTheVaultIsWarnedOfOnce(t *testing.T) {
 }
 
 func TestEditedEntryLeftByItsWorkCountsOnce(t *testing.T) {
+	t.Parallel()
 	for _, dayKeepsWork := range []bool{false, true} {
 		d := newDesk(t)
 		d.now = march(10, 23)
@@ -135,6 +141,7 @@ func TestEditedEntryLeftByItsWorkCountsOnce(t *testing.T) {
 }
 
 func TestEntryOfAnUnknownSessionCounts(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.now = march(10, 23)
 	d.write(dayLog, d.read(dayLog)+"\n### 20:00 · blog · Feed\n\n**Directory:** `/work/blog` ^vs-0badf00d\n\n**Time Investment:**\n- Session duration: 45 min\n")
@@ -144,6 +151,7 @@ func TestEntryOfAnUnknownSessionCounts(t *testing.T) {
 }
 
 func TestSummaryOfOwnSessionWithoutItsTranscript(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.must(os.RemoveAll(d.state))
 	d.must(os.RemoveAll(filepath.Join(d.claude, "projects")))

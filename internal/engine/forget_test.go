@@ -74,6 +74,7 @@ func (d *desk) wantFilesButMinutes(want map[string]string) {
 }
 
 func TestForgetLeavesNoTrace(t *testing.T) {
+	t.Parallel()
 	for name, target := range map[string]forget.Target{"project": {Project: "zebracorp"}, "path": {Project: "/work/zebra*"}, "session": {Session: otherID[:8]}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -89,6 +90,7 @@ func TestForgetLeavesNoTrace(t *testing.T) {
 }
 
 func TestForgottenWorkDoesNotComeBack(t *testing.T) {
+	t.Parallel()
 	for name, tempt := range map[string]func(*desk, *sample.Session){
 		"growth":      func(d *desk, s *sample.Session) { d.save(turn(s, "okapi payroll")) },
 		"stats cache": func(d *desk, _ *sample.Session) { d.writeStatsCache(map[string]int{"2026-03-11": 900_000}) },
@@ -116,6 +118,7 @@ func TestForgottenWorkDoesNotComeBack(t *testing.T) {
 }
 
 func TestForkDoesNotKeepForgottenText(t *testing.T) {
+	t.Parallel()
 	for _, when := range []string{"before", "after", "after growth", "before the state was lost"} {
 		t.Run(when, func(t *testing.T) {
 			t.Parallel()
@@ -140,6 +143,7 @@ func TestForkDoesNotKeepForgottenText(t *testing.T) {
 }
 
 func TestForgettingAForkKeepsItsParent(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	want := d.files()
 	d.save(turn(s.Fork(forkID), "okapi"))
@@ -150,6 +154,7 @@ func TestForgettingAForkKeepsItsParent(t *testing.T) {
 }
 
 func TestForgetKeepsAndListsThePersonsText(t *testing.T) {
+	t.Parallel()
 	d, _, _ := withClient(t)
 	d.replace(dayLog, "- Repair okapi", "- Mine in the log\n- Repair okapi")
 	for _, note := range []string{d.sessionNote(otherID), d.find("projects/zebracorp")} {
@@ -170,6 +175,7 @@ func TestForgetKeepsAndListsThePersonsText(t *testing.T) {
 }
 
 func TestForgetIsFinishedByALaterRun(t *testing.T) {
+	t.Parallel()
 	for name, hinder := range map[string]func(*desk) (mend func()){
 		"full disk": func(d *desk) func() {
 			d.beforeStep = func(string, string) error { return fullDisk }
@@ -196,6 +202,7 @@ func TestForgetIsFinishedByALaterRun(t *testing.T) {
 }
 
 func TestForgetReachesEveryNote(t *testing.T) {
+	t.Parallel()
 	for name, prepare := range map[string]func(*desk){
 		"lost state":        func(d *desk) { d.must(os.RemoveAll(d.state)) },
 		"deleted dashboard": func(d *desk) { d.must(os.Remove(d.path(d.find("Dashboard")))) },
@@ -217,6 +224,7 @@ func TestForgetReachesEveryNote(t *testing.T) {
 }
 
 func TestForgetWritesNothingOfUnsyncedWork(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.save(clientSession())
 	d.beforeStep = func(_, path string) error {
@@ -230,6 +238,7 @@ func TestForgetWritesNothingOfUnsyncedWork(t *testing.T) {
 }
 
 func TestForgetListsANoteThatItHasNoRecordOf(t *testing.T) {
+	t.Parallel()
 	d, _, _ := withClient(t)
 	d.must(os.RemoveAll(d.state))
 	d.must(os.RemoveAll(filepath.Join(d.claude, "projects")))
@@ -242,6 +251,7 @@ func TestForgetListsANoteThatItHasNoRecordOf(t *testing.T) {
 }
 
 func TestExcludeKeepsAProjectOut(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	want := d.files()
 	d.settings = `exclude = ["/work/zebra*"]`
@@ -256,6 +266,7 @@ func TestExcludeKeepsAProjectOut(t *testing.T) {
 }
 
 func TestForgetTakesAProjectsWorkItems(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	checkout := filepath.Join(d.root, "zebracorp")
 	d.must(os.CopyFS(filepath.Join(checkout, ".claude", "workspace", "features", "7-okapi"), os.DirFS("../workitem/testdata/clean")))

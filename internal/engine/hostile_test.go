@@ -26,6 +26,7 @@ func everywhere(id, s, name string) *sample.Session {
 }
 
 func TestSecretsReachNeitherVaultNorLedger(t *testing.T) {
+	t.Parallel()
 	const core = "Zq8xW3kP7mN2vB9c"
 	d := newDesk(t)
 	d.settings = "transcripts = true\nredact = ['acme-[0-9A-Za-z]+']"
@@ -48,6 +49,7 @@ func TestSecretsReachNeitherVaultNorLedger(t *testing.T) {
 }
 
 func TestHostileTextStaysText(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.settings = "transcripts = true"
 	hostile := []string{

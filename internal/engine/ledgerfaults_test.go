@@ -88,6 +88,7 @@ func (d *desk) writesOf(command func(*engine.Engine) error) (numbers []int) {
 }
 
 func TestEachLedgerWriteFailsInTurn(t *testing.T) {
+	t.Parallel()
 	now := func(e *engine.Engine) error {
 		result, err := e.Sync(t.Context(), engine.Request{})
 		return errors.Join(append(result.Problems, err)...)
@@ -161,6 +162,7 @@ func TestEachLedgerWriteFailsInTurn(t *testing.T) {
 }
 
 func TestSessionsThatFormat1PassedOverComeBack(t *testing.T) {
+	t.Parallel()
 	for name, loss := range map[string]string{
 		"never stored":  "DELETE FROM chunks; DELETE FROM marks; DELETE FROM events; DELETE FROM sessions",
 		"never counted": "DELETE FROM sessions",
@@ -190,6 +192,7 @@ func TestSessionsThatFormat1PassedOverComeBack(t *testing.T) {
 }
 
 func TestAWrongTypeInAColumnIsDamage(t *testing.T) {
+	t.Parallel()
 	for _, damage := range []string{"UPDATE cursors SET size = 'large'", "UPDATE sessions SET revision = 1.5"} {
 		d, _ := synced(t)
 		want := d.files()

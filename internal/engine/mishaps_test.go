@@ -25,6 +25,7 @@ func (d *desk) wantNoWarning() {
 }
 
 func TestAnEntryThatAStaleCopyNeverHeldComesBack(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	stale := d.read(dayLog)
 	d.save(gardenSession())
@@ -36,6 +37,7 @@ func TestAnEntryThatAStaleCopyNeverHeldComesBack(t *testing.T) {
 }
 
 func TestNewWorkOfADeletedEntryIsToldOnce(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	text := d.read(dayLog)
 	d.write(dayLog, text[:strings.Index(text, "### ")])
@@ -48,6 +50,7 @@ func TestNewWorkOfADeletedEntryIsToldOnce(t *testing.T) {
 }
 
 func TestOurLinesKeepUpWithoutTheirRecord(t *testing.T) {
+	t.Parallel()
 	for name, mishap := range map[string]func(d *desk, backup string){
 		"state lost":     func(d *desk, _ string) { d.must(os.RemoveAll(d.state)) },
 		"state restored": func(d *desk, backup string) { d.state = backup },
@@ -89,6 +92,7 @@ func rekeyed(d, other *desk) map[string]string {
 }
 
 func TestACorrectionOutlastsTheStateFolder(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	d.save(turn(s, "printer"))
 	d.sync()
@@ -100,6 +104,7 @@ func TestACorrectionOutlastsTheStateFolder(t *testing.T) {
 }
 
 func TestForceKeepsTheWordsAfterAFigure(t *testing.T) {
+	t.Parallel()
 	for typed, want := range map[string]string{"30 min (with the call)": "30 min (with the call)", "2 hr, by the clock": "30 min, by the clock"} {
 		d, _ := synced(t)
 		d.replace(dayLog, "Session duration: 30 min", "Session duration: "+typed)
@@ -110,6 +115,7 @@ func TestForceKeepsTheWordsAfterAFigure(t *testing.T) {
 }
 
 func TestWordsAfterAFigureAreNoCorrection(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	line := d.line(dayLog, "- Estimated manual")
 	stale := strings.Replace(d.read(dayLog), line, line+" I guess", 1)
@@ -125,6 +131,7 @@ func TestWordsAfterAFigureAreNoCorrection(t *testing.T) {
 }
 
 func TestALinkThatObsidianRewroteIsStillOurs(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	note := d.sessionNote(firstID)
 	d.move(note, "Rounding.md")
@@ -140,6 +147,7 @@ func TestALinkThatObsidianRewroteIsStillOurs(t *testing.T) {
 }
 
 func TestWhatYouTypeIntoATableIsToldOnce(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	dashboard := folder + "Dashboard.md"
 	d.replace(dashboard, "| All", "| Budget | $5 |\n| All")
@@ -151,6 +159,7 @@ func TestWhatYouTypeIntoATableIsToldOnce(t *testing.T) {
 }
 
 func TestYourNoteAtOurPathIsLeftAlone(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	const yours = "# Shop\n\nMy plans.\n"
 	d.write(folder+"projects/Shop.md", yours)

@@ -40,6 +40,7 @@ func (d *desk) sumUp(s *sample.Session, summary enrich.OwnSummary) engine.Result
 }
 
 func TestOwnSummaryHoldsForTheWorkUpToThen(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), uncommitted()
 	d.save(turn(sample.New(otherID, "/work/shop", march(11, 9)), "till"))
 	if latest := d.sumUp(s, ownSummary()).Latest; latest.SessionID != firstID || latest.Session.Text != "Half-up discounts" {
@@ -66,6 +67,7 @@ func TestOwnSummaryHoldsForTheWorkUpToThen(t *testing.T) {
 }
 
 func TestOwnSummariesKeepToTheirDays(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), uncommitted()
 	d.sumUp(s.Wait(24*time.Hour), enrich.OwnSummary{Done: []string{"The first result"}, Estimate: "3h"})
 	d.sumUp(turn(s.Wait(24*time.Hour), "till"), enrich.OwnSummary{Done: []string{"The second result"}})
@@ -78,6 +80,7 @@ func TestOwnSummariesKeepToTheirDays(t *testing.T) {
 }
 
 func TestOwnSummaryIsNotCrowdedOutByCommits(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), uncommitted()
 	for _, subject := range strings.Fields("till tax stock mail login export search refund") {
 		turn(s, subject)
@@ -88,6 +91,7 @@ func TestOwnSummaryIsNotCrowdedOutByCommits(t *testing.T) {
 }
 
 func TestOwnSummaryOutlastsTheLedgerButNotForget(t *testing.T) {
+	t.Parallel()
 	d, summary := newDesk(t), ownSummary()
 	summary.Estimate = "3h"
 	d.sumUp(uncommitted(), summary)
@@ -108,6 +112,7 @@ func TestOwnSummaryOutlastsTheLedgerButNotForget(t *testing.T) {
 }
 
 func TestOwnSummaryIsCheckedAndRedacted(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), uncommitted()
 	d.save(s.Command("/session-summary", "").Fail("vaultsync session-summary --done 'Rewrote ghost.py'", "no file ghost.py"))
 	for want, summary := range map[string]enrich.OwnSummary{
@@ -131,6 +136,7 @@ func TestOwnSummaryIsCheckedAndRedacted(t *testing.T) {
 }
 
 func TestGivenEstimateIsACorrection(t *testing.T) {
+	t.Parallel()
 	typed, _ := synced(t)
 	typed.correct(dayLog, "2 hours")
 	d, s := newDesk(t), shopSession()
@@ -155,6 +161,7 @@ func TestGivenEstimateIsACorrection(t *testing.T) {
 }
 
 func TestCheckpointDecisionsReachTheNotes(t *testing.T) {
+	t.Parallel()
 	d, dir := newDesk(t), t.TempDir()
 	s := turn(sample.New(firstID, dir, march(10, 9)), "discount")
 	d.save(s)

@@ -34,6 +34,7 @@ func (d *desk) wantAbsent(notes ...string) {
 }
 
 func TestYourDailyNoteGetsASectionAndNothingElse(t *testing.T) {
+	t.Parallel()
 	const above, below = "---\r\nmood: good\r\n---\r\n## Work\r\n* call Bo\r\n", "---\r\nfooter"
 	d, s := newDesk(t), shopSession()
 	d.settings = "[daily_note]\nheading = '## Work'"
@@ -59,6 +60,7 @@ func TestYourDailyNoteGetsASectionAndNothingElse(t *testing.T) {
 }
 
 func TestForgettingTakesOurSectionOutOfYourNotes(t *testing.T) {
+	t.Parallel()
 	d, mine := newDesk(t), map[string]string{myDay: "Mine.\n", "Shop.md": "# Shop\n\n### Goals\nSell.\n"}
 	d.settings = "[daily_note]\nheading = '## Work'\n[project_notes]\nshop = 'Shop'"
 	for note, text := range mine {
@@ -78,6 +80,7 @@ func TestForgettingTakesOurSectionOutOfYourNotes(t *testing.T) {
 }
 
 func TestYourProjectNoteStandsInForOurs(t *testing.T) {
+	t.Parallel()
 	const mine, moved = "1 Projects/Shop relaunch.md", "4 Archive/Shop relaunch.md"
 	d, s := newDesk(t), shopSession()
 	d.save(s)
@@ -122,18 +125,19 @@ rated = false
 `
 
 func TestPathsAndPropertiesAreYours(t *testing.T) {
-	const note = "Projects/shop/Sessions/2026-03-11 Tax"
+	t.Parallel()
+	const note = "Projects/shop/Sessions/2026-03-11 Customs"
 	d, s := newDesk(t), shopSession()
 	d.save(s)
 	d.sync()
 	old := d.sessionNote(firstID)
 	d.settings = ownLayout
-	d.save(turn(s, "basket"), turn(sample.New(otherID, "/work/shop", march(11, 9)).Rename("Tax"), "tax"), turn(sample.New(forkID, "/work/shop", march(11, 15)).Rename("Tax"), "vat"))
+	d.save(turn(s, "basket"), turn(sample.New(otherID, "/work/shop", march(11, 9)).Rename("Customs"), "tax"), turn(sample.New(forkID, "/work/shop", march(11, 15)).Rename("Customs"), "vat"))
 	d.sync()
 	d.wantIn(old, "Repair basket", "categories:\n  - \"[[Sessions]]\"\n", "rated: false\n", "tags:\n  - ai/session\n  - \"work\"\n")
 	d.wantIn(dayLog, "Repair basket", "ai/daily")
-	d.wantIn("Journal/AI/2026/03/2026-03-11 log.md", "[["+note+"|Tax]]", "[["+note+" (2)|Tax]]")
-	d.wantIn(note+".md", "[[Projects/shop/Talks/2026-03-11 Tax talk|part 1]]")
+	d.wantIn("Journal/AI/2026/03/2026-03-11 log.md", "[["+note+"|Customs]]", "[["+note+" (2)|Customs]]")
+	d.wantIn(note+".md", "[[Projects/shop/Talks/2026-03-11 Customs talk|part 1]]")
 
 	before := d.files()
 	d.must(os.RemoveAll(d.state))
@@ -143,10 +147,11 @@ func TestPathsAndPropertiesAreYours(t *testing.T) {
 	}
 	d.write(note+".md", d.read(note+".md")+"\nMine.\n")
 	d.forget(forget.Target{Project: "shop"})
-	d.wantNoTrace("Tax")
+	d.wantNoTrace("Customs")
 }
 
 func TestOurLogIsNeverYourDailyNote(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.settings = "[paths]\ndaily = '{{date}}'"
 	d.save(shopSession())
@@ -156,6 +161,7 @@ func TestOurLogIsNeverYourDailyNote(t *testing.T) {
 }
 
 func TestATemplateChangesOurPartsAlone(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.save(shopSession().Prompt("Plan it").Todo("Write the launch mail").Close("Planned."))
 	d.sync()
@@ -176,6 +182,7 @@ func TestATemplateChangesOurPartsAlone(t *testing.T) {
 }
 
 func TestARenamedOrMergedProjectTakesYourTextAlong(t *testing.T) {
+	t.Parallel()
 	const globex = folder + "projects/Globex.md"
 	d := newDesk(t)
 	d.save(shopSession(), turn(sample.New(otherID, "/work/garden", march(11, 9)), "hose"))
@@ -195,6 +202,7 @@ func TestARenamedOrMergedProjectTakesYourTextAlong(t *testing.T) {
 }
 
 func TestATitleThatYouGiveANoteIsTheSessions(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), shopSession()
 	d.save(s)
 	d.sync()
@@ -214,6 +222,7 @@ func TestATitleThatYouGiveANoteIsTheSessions(t *testing.T) {
 }
 
 func TestNewPartsFollowTheNotesStyle(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.save(shopSession())
 	d.sync()
@@ -226,6 +235,7 @@ func TestNewPartsFollowTheNotesStyle(t *testing.T) {
 }
 
 func TestARepositoryIsOneProject(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	root := func(name string) string { return filepath.Join(d.root, filepath.FromSlash(name)) }
 	for i, c := range []struct{ dir, remote string }{{"a/shop", "git@example.com:me/shop.git"}, {"b/shop-2", "https://example.com/me/shop"},

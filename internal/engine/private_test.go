@@ -35,6 +35,7 @@ func (d *desk) wantWarning(result engine.Result, texts ...string) {
 }
 
 func TestFilterHoldsWheneverAProjectWasTakenIn(t *testing.T) {
+	t.Parallel()
 	for name, settings := range map[string]string{
 		"folder":       `exclude = "zebracorpé"`,
 		"decomposed":   `exclude = "/work/zebracorpe\u0301"`,
@@ -71,6 +72,7 @@ func TestFilterHoldsWheneverAProjectWasTakenIn(t *testing.T) {
 }
 
 func TestNotesOfAnExcludedProjectGoAndComeBack(t *testing.T) {
+	t.Parallel()
 	d, _, without := withClient(t)
 	note, all := d.sessionNote(otherID), d.files()
 	d.settings += `exclude = "zebracorp"`
@@ -95,6 +97,7 @@ func TestNotesOfAnExcludedProjectGoAndComeBack(t *testing.T) {
 }
 
 func TestTwoConfigsMayShareALedger(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	client := d.twin()
 	d.settings, client.settings, client.state = `exclude = "zebracorp"`, `include = "zebracorp"`, d.state
@@ -127,6 +130,7 @@ var visits = map[string]func(*sample.Session){
 }
 
 func TestWorkInAnExcludedProjectStaysOut(t *testing.T) {
+	t.Parallel()
 	for name, visit := range visits {
 		for _, when := range []string{"before", "after", "include", "forgotten"} {
 			t.Run(name+" "+when, func(t *testing.T) {
@@ -164,6 +168,7 @@ func TestWorkInAnExcludedProjectStaysOut(t *testing.T) {
 }
 
 func TestATurnIsWithheldAcrossRuns(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), shopSession()
 	d.settings = `exclude = "zebracorp"`
 	d.save(s.Prompt("Now the okapi."))
@@ -176,6 +181,7 @@ func TestATurnIsWithheldAcrossRuns(t *testing.T) {
 }
 
 func TestAProgramThatQuotesAnExcludedProjectStaysOut(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.settings = `exclude = ["/work/zebracorp", "client-*"]`
 	program := sample.New(otherID, "/work/memory", march(10, 14)).Title("Okapi").Line("user", sample.Object{"entrypoint": "sdk-cli",
@@ -188,6 +194,7 @@ func TestAProgramThatQuotesAnExcludedProjectStaysOut(t *testing.T) {
 }
 
 func TestForgetEmptiesTheTrash(t *testing.T) {
+	t.Parallel()
 	d, _, _ := withClient(t)
 	note := d.sessionNote(otherID)
 	d.write(note, d.read(note)+"\nMine at the end.\n")
@@ -202,6 +209,7 @@ func TestForgetEmptiesTheTrash(t *testing.T) {
 }
 
 func TestForgetCleansUpAfterARollback(t *testing.T) {
+	t.Parallel()
 	for _, part := range []string{"", "/sessions/", "2026-03-10-claude", "2026-03-11-claude", "projects/zebra", "Dashboard", "data/", "charts/"} {
 		t.Run(part, func(t *testing.T) {
 			t.Parallel()
@@ -222,6 +230,7 @@ func TestForgetCleansUpAfterARollback(t *testing.T) {
 }
 
 func TestForgetNamesALineThatYouEdited(t *testing.T) {
+	t.Parallel()
 	d, _, _ := withClient(t)
 	dashboard := d.find("Dashboard")
 	d.write(dashboard, d.read(dashboard)+"\nSee [[projects/zebracorp]].\n")
@@ -245,6 +254,7 @@ func withTicket(t *testing.T) *desk {
 }
 
 func TestANewPatternCleansWhatIsStored(t *testing.T) {
+	t.Parallel()
 	for name, prepare := range map[string]func(*desk){
 		"plain":            func(*desk) {},
 		"transcripts gone": func(d *desk) { d.must(os.RemoveAll(filepath.Join(d.claude, "projects"))) },
@@ -275,6 +285,7 @@ func TestANewPatternCleansWhatIsStored(t *testing.T) {
 }
 
 func TestYourOwnSecretStaysAndIsNamed(t *testing.T) {
+	t.Parallel()
 	d := withTicket(t)
 	d.move(d.sessionNote(firstID), "Mine.md")
 	d.write("Mine.md", d.read("Mine.md")+"\nI chose "+ticket+".\n")
@@ -286,6 +297,7 @@ func TestYourOwnSecretStaysAndIsNamed(t *testing.T) {
 }
 
 func TestRecordsAreCleanedAfterTheStateIsLost(t *testing.T) {
+	t.Parallel()
 	d := withTicket(t)
 	d.must(os.RemoveAll(d.state))
 	d.must(os.RemoveAll(filepath.Join(d.claude, "projects")))
@@ -301,6 +313,7 @@ func TestRecordsAreCleanedAfterTheStateIsLost(t *testing.T) {
 }
 
 func TestAPatternThatFindsNothingKeepsTheBackups(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.settings = `redact = "wombat"`
 	if result := d.sync(); len(d.runs()) == 0 || len(result.Warnings)+len(result.Writes) > 0 {
@@ -309,6 +322,7 @@ func TestAPatternThatFindsNothingKeepsTheBackups(t *testing.T) {
 }
 
 func TestAShortenedSessionsNoteKeepsItsNameAsItGrows(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), shopSession()
 	d.settings = `exclude = "zebracorp"`
 	visits["file"](s)

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"vaultsync/internal/demo/sample"
-	"vaultsync/internal/edited"
 	"vaultsync/internal/engine"
 	"vaultsync/internal/forget"
 	"vaultsync/internal/history/calendar"
@@ -42,8 +41,8 @@ func (d *desk) git(dir string, args ...string) {
 func (d *desk) minutes() (minutes map[string]int64, words map[string]string) {
 	d.Helper()
 	minutes, words = map[string]int64{}, map[string]string{}
-	_, err := d.engine().Ask(d.Context(), func(q *query.Query, notes *edited.Reader) error {
-		sheet, err := timesheet.Of(q, notes, q.Over(calendar.Always))
+	_, err := d.engine().Ask(d.Context(), func(q *query.Query) error {
+		sheet, err := timesheet.Of(q, q.Over(calendar.Always))
 		for _, row := range sheet.Rows {
 			minutes[row.Client], words[row.Client] = minutes[row.Client]+row.Minutes, words[row.Client]+row.Description
 		}
@@ -152,6 +151,7 @@ func (d *desk) drawTurn(random *rand.Rand, s *sample.Session, p, private *drawnP
 // TestNoProjectGetsAnothersWork draws checkouts, spellings, tools, machines and patterns. Each project's work
 // has a marker of its own.
 func TestNoProjectGetsAnothersWork(t *testing.T) {
+	t.Parallel()
 	for seed := range *projectSeeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			t.Parallel()
@@ -227,6 +227,7 @@ func checkProjects(machines []*desk, want map[string]int64, early bool) {
 }
 
 func TestHiddenWorkKeepsItsShareOfAParallelMinute(t *testing.T) {
+	t.Parallel()
 	hour := func(id, dir string) *sample.Session {
 		s := sample.New(id, dir, march(10, 9))
 		s.Pace = 10 * time.Minute
@@ -259,6 +260,7 @@ func TestHiddenWorkKeepsItsShareOfAParallelMinute(t *testing.T) {
 }
 
 func TestACommitInAnotherProjectIsThatProjects(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), shopSession()
 	d.settings = "[clients.acme]\nprojects = 'shop'\n[clients.zebra]\nprojects = 'zebracorp'\n"
 	s.Prompt("Round the total.").Edit("a.py", "a", "b").Commit("Round the total").
@@ -278,6 +280,7 @@ func TestACommitInAnotherProjectIsThatProjects(t *testing.T) {
 }
 
 func TestAForgottenProjectStaysOutOfATranscriptThatIsReadAgain(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), shopSession()
 	visits["directory"](s)
 	visits["file"](s)
@@ -291,6 +294,7 @@ func TestAForgottenProjectStaysOutOfATranscriptThatIsReadAgain(t *testing.T) {
 }
 
 func TestForgetCleansTheRunLog(t *testing.T) {
+	t.Parallel()
 	d, _, _ := withClient(t)
 	d.must(runlog.Append(d.state, runlog.Run{Time: d.now, Source: runlog.Schedule, Exit: 1, Message: "zebracorp.md was left as it is"}))
 	d.forget(forget.Target{Project: "zebracorp"})
@@ -301,6 +305,7 @@ func TestForgetCleansTheRunLog(t *testing.T) {
 }
 
 func TestASecretGoesFromAllOfItsSession(t *testing.T) {
+	t.Parallel()
 	const secret = "Summer2031x"
 	ask := sample.Object{"answers": sample.Object{"What is the database password?": secret}}
 	for name, reveal := range map[string]func(*sample.Session){
@@ -332,6 +337,7 @@ func TestASecretGoesFromAllOfItsSession(t *testing.T) {
 }
 
 func TestADryRunPrintsNoSecretOfANewPattern(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.settings = "redact = 'disc.unt'"
 	result := d.try(engine.Request{DryRun: true})

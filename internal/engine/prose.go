@@ -6,12 +6,14 @@ import (
 	"slices"
 
 	"vaultsync/internal/enrich"
+	"vaultsync/internal/enrich/model"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/machines"
 	"vaultsync/internal/plan"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/query"
+	"vaultsync/internal/summary"
 )
 
 // withModel runs work with the model and the ledger, and without the lock.
@@ -35,7 +37,7 @@ func (e *Engine) writeProse(ctx context.Context, only string, log *Trouble) (cou
 		sessions := slices.DeleteFunc(slices.Clone(q.Sessions), func(s *history.Session) bool {
 			return only != "" && only != s.SessionID() || deferred[s.ID()] || s.Local == nil || s.Local.WithheldTurns > 0 || s.Local.Headline == "" || query.IsStale(s)
 		})
-		count, err = client.Summarize(ctx, r.ledger, sessions, q.ModelRequest)
+		count, err = client.Summarize(ctx, r.ledger, sessions, func(s *history.Session) (model.Request, error) { return summary.ModelRequest(q, s) })
 		return err
 	})
 	return count, err

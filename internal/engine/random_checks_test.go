@@ -41,7 +41,11 @@ func (p *play) checked(sync func()) {
 	p.history = append(p.history, after)
 	ids := map[string]string{}
 	for _, note := range notesIn(before) {
+		id := idOf(note, before[note])
 		for _, text := range p.typed {
+			if origin, spreads := p.origins[text]; spreads && origin != id {
+				continue
+			}
 			if was, is := strings.Count(before[note], text), strings.Count(after[note], text); was != is {
 				p.Fatalf("%q was in %s %d times, and is %d times\n--- before\n%s\n--- after\n%s", text, note, was, is, before[note], after[note])
 			}
@@ -61,7 +65,7 @@ func (p *play) checked(sync func()) {
 			seen[line] = true
 		}
 		for _, s := range p.gone {
-			if s.note == note && strings.Contains(text, s.text) {
+			if s.note == note && strings.Count(text, s.text) > s.kept {
 				p.Fatalf("%q came back to %s\n--- before\n%s\n--- after\n%s", s.text, note, before[note], text)
 			}
 		}
@@ -78,7 +82,7 @@ var (
 func isFigureLine(line string) bool { return figureLinePattern.MatchString(line) }
 
 // figuresOf returns a note's figures, each with its place and without the person's remarks.
-func figuresOf(text string) (figures []string) {
+func (p *play) figuresOf(text string) (figures []string) {
 	var entry string
 	var header []string
 	for line := range strings.SplitSeq(remarkPattern.ReplaceAllString(text, ""), "\n") {
@@ -96,7 +100,7 @@ func figuresOf(text string) (figures []string) {
 		case !strings.HasPrefix(line, "|") || strings.HasPrefix(line, "| ---") || strings.HasPrefix(line, "| Row "):
 		case header == nil:
 			header = cells
-		case strings.Contains(line, " | | "): // Without a record, a row whose name was typed over may be the person's own.
+		case p.lostState && strings.Contains(line, " | | "): // Without a record, a row whose name was typed over may be the person's own.
 		case header[0] != "Task": // Ticking a task takes it off.
 			for i := 1; i < min(len(cells), len(header)); i++ {
 				if !strings.HasPrefix(header[i], "Client") && header[i] != "Session" {
@@ -132,7 +136,7 @@ func (p *play) wantAsCleanRun() {
 			return savingsPattern.MatchString(figure) && (p.altered[id] || len(p.altered) > 0 && !strings.HasPrefix(id, noteid.Day)) ||
 				strings.HasPrefix(block, "vs-") && !strings.Contains(clean[id], block)
 		}
-		want, got := slices.DeleteFunc(figuresOf(clean[id]), isTheirs), slices.DeleteFunc(figuresOf(ours[id]), isTheirs)
+		want, got := slices.DeleteFunc(p.figuresOf(clean[id]), isTheirs), slices.DeleteFunc(p.figuresOf(ours[id]), isTheirs)
 		if !slices.Equal(got, want) {
 			only := func(a, b []string) []string {
 				return slices.DeleteFunc(slices.Clone(a), func(figure string) bool { return slices.Contains(b, figure) })

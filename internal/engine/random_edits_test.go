@@ -118,12 +118,18 @@ func (p *play) editBullet(note string, lines []string) []string {
 		return lines
 	}
 	line, action := lines[at], p.IntN(3)
-	if action > 0 && (strings.HasPrefix(line, "- Repair w") || strings.HasPrefix(line, "- [ ] ")) {
-		p.gone = append(p.gone, struck{note, "\n" + line + "\n"})
+	if subject, _, _ := strings.Cut(line, " ("); action > 0 && strings.HasPrefix(line, "- Repair w") && !slices.ContainsFunc(p.typed, func(text string) bool { return strings.HasPrefix(text, subject) }) {
+		p.gone = append(p.gone, struck{note, "\n" + subject + " (", action - 1})
+	} else if action > 0 && strings.HasPrefix(line, "- [ ] ") {
+		p.gone = append(p.gone, struck{note, "\n" + line + "\n", 0})
+	}
+	keep := func(text string) string {
+		p.origins[text] = idOf(note, whole)
+		return p.keep(text)
 	}
 	switch {
 	case action == 0:
-		return slices.Insert(lines, at+1, p.keep("- Added "+p.word()))
+		return slices.Insert(lines, at+1, keep("- Added "+p.word()))
 	case action == 1:
 		if isEntryFigure(line) {
 			p.altered[idOf(note, whole)] = true
@@ -132,7 +138,7 @@ func (p *play) editBullet(note string, lines []string) []string {
 	case isEntryFigure(line):
 		lines[at] += p.remark()
 	default:
-		lines[at] = p.keep(strings.Replace(line, "- [ ]", "- [x]", 1) + " " + p.word())
+		lines[at] = keep(strings.Replace(line, "- [ ]", "- [x]", 1) + " " + p.word())
 	}
 	return lines
 }
@@ -147,7 +153,7 @@ func (p *play) deleteEntry(note string, lines []string) []string {
 	for end < len(lines) && !strings.HasPrefix(lines[end], "#") {
 		end++
 	}
-	p.deleted[id+block], p.altered[id], p.gone = true, true, append(p.gone, struck{note, block})
+	p.deleted[id+block], p.altered[id], p.gone = true, true, append(p.gone, struck{note, block, 0})
 	return slices.Delete(lines, at-1, end)
 }
 

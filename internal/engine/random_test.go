@@ -26,17 +26,23 @@ type play struct {
 	*rand.Rand
 	sessions  []*sample.Session
 	serial    int
-	typed     []string            // the person's texts, each unlike any other
-	gone      []struck            // what must not come back
-	unsettled bool                // by a mishap or a failed write since the last whole sync, after which deleted text may come back
-	deleted   map[string]bool     // the entries that the person ever deleted, by note id and block id
-	altered   map[string]bool     // the logs whose savings they changed by deleting, by id
-	history   []map[string]string // the vault after each sync
-	backup    string              // a copy of the state folder
+	typed     []string                   // the person's texts, each unlike any other
+	origins   map[string]string          // the ids of the notes in which they typed bullets, which other notes may repeat
+	subjects  map[*sample.Session]string // of the last commits
+	lostState bool                       // at some time, notes were written that the ledger has no record of
+	gone      []struck                   // what must not come back
+	unsettled bool                       // by a mishap or a failed write since the last whole sync, after which deleted text may come back
+	deleted   map[string]bool            // the entries that the person ever deleted, by note id and block id
+	altered   map[string]bool            // the logs whose savings they changed by deleting, by id
+	history   []map[string]string        // the vault after each sync
+	backup    string                     // a copy of the state folder
 }
 
 // struck is text of ours that the person deleted or reworded.
-type struck struct{ note, text string }
+type struck struct {
+	note, text string
+	kept       int // how often it is still there, at the start of their words
+}
 
 const ownTemplate = `# {{.Title}}
 
@@ -58,7 +64,9 @@ const ownTemplate = `# {{.Title}}
 func eachSeed(t *testing.T, do func(p *play)) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			p := &play{desk: newDesk(t), Rand: rand.New(rand.NewPCG(uint64(seed), 1)), deleted: map[string]bool{}, altered: map[string]bool{}}
+			t.Parallel()
+			p := &play{desk: newDesk(t), Rand: rand.New(rand.NewPCG(uint64(seed), 1)), origins: map[string]string{}, subjects: map[*sample.Session]string{},
+				deleted: map[string]bool{}, altered: map[string]bool{}}
 			p.settings, p.now = "transcripts = true\nhourly_rate = 80", march(14, 12)
 			if seed%3 == 0 {
 				p.settings = "hourly_rate = 80\n" + ownLayout
@@ -92,9 +100,25 @@ func (p *play) grow() {
 	case 2:
 		s.Prompt("Why is " + p.word() + " slow?").Wait(5 * time.Minute).Close("The root cause is a missing index.")
 	default:
-		turn(s, p.word())
+		p.subjects[s] = p.word()
+		turn(s, p.subjects[s])
 	}
 	p.save(s)
+}
+
+// revise changes our words for a commit, by pushing or amending it.
+func (p *play) revise() {
+	s := pick(p, p.sessions...)
+	if p.subjects[s] == "" {
+		return
+	}
+	if s.Wait(time.Minute).Prompt("Go on."); p.IntN(2) == 0 {
+		s.Run("git push", "")
+	} else {
+		s.Run("git commit --amend --no-edit", fmt.Sprintf("[main %07x] Repair %s", p.Uint32()>>4, p.subjects[s]))
+	}
+	p.Log("revised ", p.subjects[s])
+	p.save(s.Close("Done."))
 }
 
 // stumble runs a sync in which one step of every write fails. The last comes after the rename.
@@ -149,7 +173,7 @@ func (p *play) keepOtherSide() {
 			p.write(note, text)
 		}
 	}
-	p.unsettled = true
+	p.unsettled, p.lostState = true, true
 }
 
 func (p *play) copyOf(folder string) string {
@@ -171,7 +195,7 @@ func (p *play) restoreState() {
 	if p.backup != "" {
 		p.must(os.CopyFS(p.state, os.DirFS(p.backup)))
 	}
-	p.backup, p.unsettled = "", true
+	p.backup, p.unsettled, p.lostState = "", true, true
 }
 
 func (p *play) mishap() {
@@ -192,13 +216,14 @@ func (p *play) mishap() {
 }
 
 func TestRandomEditsAreKept(t *testing.T) {
+	t.Parallel()
 	eachSeed(t, func(p *play) {
 		p.grow()
 		p.grow()
 		p.catchUp()
 		for range 4 {
 			for range 2 + p.IntN(6) {
-				pick(p, p.grow, p.grow, p.edit, p.edit, p.edit, p.mishap, p.mishap)()
+				pick(p, p.grow, p.grow, p.revise, p.edit, p.edit, p.edit, p.mishap, p.mishap)()
 			}
 			if p.IntN(8) == 0 {
 				p.stumble()
@@ -212,6 +237,7 @@ func TestRandomEditsAreKept(t *testing.T) {
 }
 
 func TestManyRunsBuildWhatOneDoes(t *testing.T) {
+	t.Parallel()
 	eachSeed(t, func(p *play) {
 		for range 14 {
 			if p.grow(); p.IntN(2) == 0 {

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"vaultsync/internal/config"
-	"vaultsync/internal/edited"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/query"
+	"vaultsync/internal/summary"
 	"vaultsync/internal/system/parallel"
 	"vaultsync/vault"
 )
@@ -23,12 +23,12 @@ func (e *Engine) Import(ctx context.Context) (log Trouble, err error) {
 
 // read hands answer the history with new input taken in. If another run holds the lock for more
 // than a moment, it is what that run has committed.
-func (e *Engine) read(ctx context.Context, v *vault.Vault, log *Trouble, answer func(View) error) error {
+func (e *Engine) read(ctx context.Context, v *vault.Vault, log *Trouble, refresh func(*run, context.Context) error, answer func(View) error) error {
 	if err := e.CheckSources(); err != nil {
 		return err
 	}
 	busy, err := e.doUnlessBusy(ctx, v, log, func(r *run) error {
-		if err := r.refresh(ctx); err != nil {
+		if err := refresh(r, ctx); err != nil {
 			return err
 		}
 		return r.Ledger.Snapshot(func() error { return answer(r.View) })
@@ -54,26 +54,22 @@ func (e *Engine) warnIfBehind(view View, log *Trouble) error {
 
 // Read hands answer all history, with the other machines' if a vault is known.
 func (e *Engine) Read(ctx context.Context, answer func(*query.Query) error) (log Trouble, err error) {
-	err = e.read(ctx, e.knownVault(&log), &log, func(view View) error { return answer(view.Query) })
+	err = e.read(ctx, e.knownVault(&log), &log, (*run).refresh, func(view View) error { return answer(view.Query) })
 	return log, err
 }
 
 // Ask is Read with the notes as you left them.
-func (e *Engine) Ask(ctx context.Context, answer func(*query.Query, *edited.Reader) error) (log Trouble, err error) {
-	err = e.read(ctx, e.knownVault(&log), &log, func(view View) error {
+func (e *Engine) Ask(ctx context.Context, answer func(*query.Query) error) (log Trouble, err error) {
+	err = e.read(ctx, e.knownVault(&log), &log, (*run).refreshWithEdits, func(view View) error {
 		parallel.Expect(parallel.BulkWork)
-		reader, err := edited.NewReader(view.Query, view.Ledger, view.Site, e.Redactor, &log)
-		if err != nil {
-			return err
-		}
-		return answer(view.Query, reader)
+		return answer(view.Query)
 	})
 	return log, err
 }
 
 // Summarize returns a session's note as text to hand on, without links. It needs no vault.
 func (e *Engine) Summarize(ctx context.Context, prefix string, part query.Part) (text string, log Trouble, err error) {
-	err = e.read(ctx, nil, &log, func(v View) error {
+	err = e.read(ctx, nil, &log, (*run).refresh, func(v View) error {
 		q := v.Query
 		session, err := q.FindLocal(prefix)
 		if err != nil {
@@ -84,7 +80,7 @@ func (e *Engine) Summarize(ctx context.Context, prefix string, part query.Part) 
 			if s.Local == nil {
 				continue
 			}
-			view, partErr := q.Summary(s, part, nil)
+			view, partErr := summary.View(q, s, part, nil)
 			if partErr == nil {
 				texts = append(texts, view.Text())
 			} else if err = partErr; !config.IsError(err) {

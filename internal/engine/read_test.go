@@ -19,6 +19,7 @@ import (
 )
 
 func TestReadingWithAndWithoutTheLock(t *testing.T) {
+	t.Parallel()
 	var cases sync.WaitGroup
 	for name, c := range map[string]struct{ locked, grown, uncounted, sees, warns bool }{
 		"free":                 {grown: true, sees: true},
@@ -70,6 +71,7 @@ func TestReadingWithAndWithoutTheLock(t *testing.T) {
 
 // Once its story is stored, a session's events are taken away: a second digest would find none.
 func TestASessionIsDigestedOncePerRun(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.settings = "transcripts = true\n"
 	d.figures()
@@ -84,6 +86,7 @@ func TestASessionIsDigestedOncePerRun(t *testing.T) {
 }
 
 func TestARunRestoresTheCollectorsPace(t *testing.T) {
+	t.Parallel()
 	const usual = 123
 	defer debug.SetGCPercent(debug.SetGCPercent(usual))
 	d := newDesk(t)
@@ -97,6 +100,7 @@ func TestARunRestoresTheCollectorsPace(t *testing.T) {
 }
 
 func TestLoadConfigJudgesWhatOnlyAFeatureCan(t *testing.T) {
+	t.Parallel()
 	for settings, wrong := range map[string]string{
 		"schedule = 'often'":                    "often",
 		"[summary]\ndrop = ['Jokes']":           "Jokes",

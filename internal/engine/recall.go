@@ -11,8 +11,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"vaultsync/internal/config"
-	"vaultsync/internal/edited"
+	"vaultsync/internal/edits"
 	"vaultsync/internal/noteid"
+	"vaultsync/internal/publish"
 	"vaultsync/internal/search"
 	"vaultsync/internal/text/hidden"
 )
@@ -24,7 +25,7 @@ func (e *Engine) Recall(ctx context.Context, answer func(*search.Searcher) error
 	if err := e.CheckSources(); err != nil {
 		return log, err
 	}
-	busy, err := e.doUnlessBusy(ctx, v, &log, func(r *run) error { return r.takeIn(ctx) })
+	busy, err := e.doUnlessBusy(ctx, v, &log, func(r *run) error { return r.refreshWithEdits(ctx) })
 	if err != nil {
 		return log, err
 	}
@@ -42,18 +43,20 @@ func (e *Engine) Recall(ctx context.Context, answer func(*search.Searcher) error
 		if err := search.DropOutdated(e.Config, view.Query); err != nil {
 			return err
 		}
-		reader, err := edited.NewReader(view.Query, view.Ledger, view.Site, e.Redactor, &log)
-		if err != nil {
-			return err
+		var x *publish.Index
+		if view.Site != nil {
+			if x, err = publish.Look(view.Ledger, view.Site, surveyOptions); err != nil {
+				return err
+			}
 		}
-		return answer(&search.Searcher{Config: e.Config, Query: view.Query, Notes: reader, Progress: e.progress("Indexing sessions")})
+		return answer(&search.Searcher{Config: e.Config, Query: view.Query, Notes: edits.Open(x, view.Query.History, e.Config), Progress: e.progress("Indexing sessions")})
 	})
 	return log, err
 }
 
 // LatestSession returns the id of the latest session, of the working directory's project if it has any.
 func (e *Engine) LatestSession(ctx context.Context) (id string, err error) {
-	err = e.read(ctx, nil, new(Trouble), func(v View) error {
+	err = e.read(ctx, nil, new(Trouble), (*run).refresh, func(v View) error {
 		q := v.Query
 		s, err := q.Latest(e.System.WorkDir)
 		if err == nil {

@@ -65,6 +65,7 @@ func saying(id, dir, prompt string) *sample.Session {
 }
 
 func TestSearchTakesLooseTyping(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	for id, prompt := range map[string]string{
 		"inflected": "The totals were rounded in the café", "camel": "Rename parseHTTPHeader in the GitHub workflow",
@@ -89,6 +90,7 @@ func TestSearchTakesLooseTyping(t *testing.T) {
 }
 
 func TestSearchRanks(t *testing.T) {
+	t.Parallel()
 	filler := strings.Repeat("Some other matter. ", 60)
 	for name, c := range map[string]struct{ better, worse *sample.Session }{
 		"all the words": {saying("a", "/w", "Look").Close("The kiwi is no mango."), saying("b", "/w", "Kiwi, kiwi").Close("The kiwi is a kiwi.")},
@@ -105,6 +107,7 @@ func TestSearchRanks(t *testing.T) {
 }
 
 func TestSearchCoversEachKind(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.save(sample.New(firstID, "/work/shop", march(10, 9)).Prompt("Look at the apple.").
 		Tool("ExitPlanMode", sample.Object{"plan": "# Plan\nPeel the banana."}, nil, "User has approved your plan.", false).
@@ -126,6 +129,7 @@ func TestSearchCoversEachKind(t *testing.T) {
 }
 
 func TestSearchByFile(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	shop := filepath.ToSlash(d.root) + "/shop"
 	edit := func(id, dir string, day int, file string) *sample.Session {
@@ -143,6 +147,7 @@ func TestSearchByFile(t *testing.T) {
 }
 
 func TestSearchKeepsUp(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), shopSession()
 	d.save(s)
 	d.wantFound("discount", firstID)
@@ -165,6 +170,7 @@ func TestSearchKeepsUp(t *testing.T) {
 }
 
 func TestIndexKeepsNoTrace(t *testing.T) {
+	t.Parallel()
 	for name, remove := range map[string]func(*desk){
 		"forget": func(d *desk) {
 			_, err := d.engine().Forget(d.Context(), forget.Target{Session: otherID})

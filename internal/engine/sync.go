@@ -6,10 +6,10 @@ import (
 	"strconv"
 
 	"vaultsync/internal/config"
+	"vaultsync/internal/edits"
 	"vaultsync/internal/forget"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
-	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/plan"
 	"vaultsync/internal/publish"
@@ -88,19 +88,23 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 	if err := forget.ClearReturned(r.ledger, r.Site, func(id string) bool { return r.Machines.Leads() || !plan.IsShared(id) }, r.log); err != nil {
 		return err
 	}
-	index, err := publish.Survey(r.ledger, r.Site, publish.SurveyOptions{Role: strconv.FormatBool(r.Machines.Leads()),
-		Search: request.Backfill != nil || purge.All, MayBeEmpty: request.Backfill != nil, Ignore: noteid.IsYours, Fixed: plan.IsFixed})
+	survey := surveyOptions
+	survey.Role, survey.Search, survey.MayBeEmpty = strconv.FormatBool(r.Machines.Leads()), request.Backfill != nil || purge.All, request.Backfill != nil
+	index, err := publish.Survey(r.ledger, r.Site, survey)
 	if err != nil {
 		return err
 	}
-	retitled, err := plan.TakeTitles(r.ledger, r.Query, index, r.Redactor)
-	if retitled {
-		err = r.load()
+	restores := func(id string) bool {
+		return selection.Restores(r.Query.History, id) && (r.Machines.Leads() || !plan.IsShared(id))
 	}
+	if err := r.takeInEdits(index, edits.Options{Restores: restores}); err != nil {
+		return err
+	}
+	copies, err := purge.FindCopies(index)
 	if err != nil {
 		return err
 	}
-	scope := &plan.Scope{Templates: templates, Selection: selection, Config: r.Config, Ledger: r.ledger, Query: r.Query, Machines: r.Machines, Index: index,
+	scope := &plan.Scope{Templates: templates, Selection: selection, Config: r.Config, Ledger: r.Ledger, Query: r.Query, Machines: r.Machines, Index: index,
 		Purge: purge.Purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
 	writer := &publish.Writer{Index: index, Command: cmp.Or(request.Command, "now"), Settings: plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name),
 		Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, LeavesTombstones: purge.IsPending() || len(r.Query.Hidden) > 0}
@@ -110,7 +114,7 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 			result.Writes[i].Diff = r.Redactor.Text(w.Diff)
 		}
 	}()
-	err = scope.Publish(func(targets []publish.Target) error { return writer.Write(ctx, targets) }, r.progress("Summarising sessions"))
+	err = r.publish(ctx, scope, writer)
 	if err == nil && request.reportOn != "" {
 		err = scope.ReportOn(request.reportOn)
 	}
@@ -133,6 +137,7 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 	if !purged {
 		return err
 	}
+	copies.Warn(writer)
 	r.Machines.WarnOfStrays(r.Query.Omissions, r.log)
 	for _, left := range writer.Left {
 		if request.Command != forgetCommand { // That lists the text itself.

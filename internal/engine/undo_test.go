@@ -28,6 +28,7 @@ func (d *desk) undo(refusals int) {
 }
 
 func TestUndoRestoresExactBytesRunByRun(t *testing.T) {
+	t.Parallel()
 	d, s := editedAndGrown(t)
 	d.write(dayLog, "\ufeff"+strings.ReplaceAll(d.read(dayLog), "\n", "\r\n"))
 	first := d.files()
@@ -45,6 +46,7 @@ func TestUndoRestoresExactBytesRunByRun(t *testing.T) {
 }
 
 func TestUndoOfTheFirstRunEmptiesTheVault(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.undo(0)
 	if entries, _ := os.ReadDir(d.vault); len(entries)+len(d.runs()) > 0 {
@@ -55,6 +57,7 @@ func TestUndoOfTheFirstRunEmptiesTheVault(t *testing.T) {
 }
 
 func TestUndoRefusesAChangedNote(t *testing.T) {
+	t.Parallel()
 	d, _ := editedAndGrown(t)
 	want := d.files()
 	d.sync()
@@ -70,6 +73,7 @@ func TestUndoRefusesAChangedNote(t *testing.T) {
 }
 
 func TestUndoCutShortLosesNoNote(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	d.beforeStep = func(step, _ string) error {
 		if step == "flush folder" {
@@ -84,6 +88,7 @@ func TestUndoCutShortLosesNoNote(t *testing.T) {
 }
 
 func TestBackupsAreBoundedInAge(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	d.now = d.now.Add(ledger.BackupAge + 1e9)
 	d.save(turn(s, "invoice"))
@@ -94,6 +99,7 @@ func TestBackupsAreBoundedInAge(t *testing.T) {
 }
 
 func TestBackupsAreBoundedInSize(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	l, err := ledger.Open(d.state, ledger.Options{})
 	d.must(err)
@@ -113,6 +119,7 @@ func TestBackupsAreBoundedInSize(t *testing.T) {
 }
 
 func TestDryRunDiffIsTheRealRun(t *testing.T) {
+	t.Parallel()
 	git, err := exec.LookPath("git")
 	if err != nil {
 		t.Skip("no git to apply the diff with")

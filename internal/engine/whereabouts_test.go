@@ -26,6 +26,7 @@ func (d *desk) wantGone(note string) {
 }
 
 func TestMovedNotesAreFollowed(t *testing.T) {
+	t.Parallel()
 	for _, losesState := range []bool{false, true} {
 		d, s := synced(t)
 		moves := map[string]string{dayLog: "journal/Tuesday.md", d.sessionNote(firstID): "work/The cent.md",
@@ -51,6 +52,7 @@ func TestMovedNotesAreFollowed(t *testing.T) {
 }
 
 func TestDeletedNoteStaysDeletedUntilNewWork(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	deleted := []string{dayLog, d.sessionNote(firstID), d.find("projects/"), d.find("W11"), d.find("Dashboard")}
 	for _, bringBack := range []func(){
@@ -71,6 +73,7 @@ func TestDeletedNoteStaysDeletedUntilNewWork(t *testing.T) {
 }
 
 func TestRolledBackNotesCatchUp(t *testing.T) {
+	t.Parallel()
 	for _, deletedBetween := range []bool{false, true} {
 		d, s := synced(t)
 		earlier := d.files()
@@ -89,6 +92,7 @@ func TestRolledBackNotesCatchUp(t *testing.T) {
 }
 
 func TestConflictCopiesAreIgnored(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	copies := map[string]string{}
 	for _, note := range []string{dayLog, d.sessionNote(firstID)} {
@@ -113,6 +117,7 @@ func TestConflictCopiesAreIgnored(t *testing.T) {
 }
 
 func TestEntryDoubledBySyncCountsOnce(t *testing.T) {
+	t.Parallel()
 	d, _ := synced(t)
 	text, saved := d.read(dayLog), d.line(dayLog, "> **Estimated time saved")
 	d.write(dayLog, text+"\n"+text[strings.Index(text, "### "):])
@@ -121,6 +126,7 @@ func TestEntryDoubledBySyncCountsOnce(t *testing.T) {
 }
 
 func TestRenamedVaultKeepsItsRecords(t *testing.T) {
+	t.Parallel()
 	d, _ := editedAndGrown(t)
 	renamed := filepath.Join(d.root, "renamed")
 	d.must(os.CopyFS(renamed, os.DirFS(d.vault)))
@@ -132,6 +138,7 @@ func TestRenamedVaultKeepsItsRecords(t *testing.T) {
 }
 
 func TestLostStateFolderChangesNothing(t *testing.T) {
+	t.Parallel()
 	for _, losesTranscripts := range []bool{false, true} {
 		d, _ := synced(t)
 		d.replace(dayLog, "**Key Changes:**", "My remark.\n\n**Key Changes:**")
@@ -146,6 +153,7 @@ func TestLostStateFolderChangesNothing(t *testing.T) {
 }
 
 func TestStateLostWhileTheSessionGrew(t *testing.T) {
+	t.Parallel()
 	d, s := synced(t)
 	d.must(os.RemoveAll(d.state))
 	d.save(turn(s, "invoice"))
@@ -157,6 +165,7 @@ func TestStateLostWhileTheSessionGrew(t *testing.T) {
 }
 
 func TestChangedTimeZoneMovesTheWork(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.save(turn(sample.New(firstID, "/work/shop", march(9, 2)).Title("Discount rounding"), "discount"))
 	d.sync()
@@ -176,6 +185,7 @@ func TestChangedTimeZoneMovesTheWork(t *testing.T) {
 // Edits that keep a file's size and time can be noticed only by reading it, and a moved copy only
 // by searching the vault.
 func TestIdleRunReadsAndWritesNothing(t *testing.T) {
+	t.Parallel()
 	for _, settings := range []string{"transcripts = true", "[notes]\ndaily = false"} {
 		d, _ := synced(t)
 		d.settings, d.now = settings, march(10, 20)

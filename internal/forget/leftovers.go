@@ -19,9 +19,6 @@ import (
 	"vaultsync/vault"
 )
 
-// trash is where Obsidian puts deleted notes, if it is set to keep them in the vault.
-const trash = ".trash"
-
 // ClearReturned takes our text out of the notes that a purge removed and a sync has brought back.
 // Mine reports whether this machine writes a note.
 func ClearReturned(l *ledger.Ledger, site *publish.Site, mine func(id string) bool, log *trouble.Log) error {
@@ -74,7 +71,7 @@ func clearFile(site *publish.Site, file, id string, record []byte, log *trouble.
 	if err == nil {
 		err = site.Apply([]vault.Change{{Path: file, Old: old, New: rest}})[0]
 	}
-	if err == nil && rest != nil && !isLog && (strings.HasPrefix(file, site.Folder+"/") || strings.HasPrefix(file, trash+"/")) {
+	if err == nil && rest != nil && !isLog && (strings.HasPrefix(file, site.Folder+"/") || strings.HasPrefix(file, publish.Trash+"/")) {
 		file, err = moveAside(site, file)
 	}
 	switch {
@@ -90,8 +87,8 @@ func clearFile(site *publish.Site, file, id string, record []byte, log *trouble.
 // moveAside gives a note a name that tells nothing, and returns its path.
 func moveAside(site *publish.Site, from string) (string, error) {
 	folder := path.Join(site.Folder, "kept")
-	if strings.HasPrefix(from, trash+"/") {
-		folder = trash
+	if strings.HasPrefix(from, publish.Trash+"/") {
+		folder = publish.Trash
 	}
 	for number := 1; ; number++ {
 		to := path.Join(folder, "Kept text "+strconv.Itoa(number)+".md")
@@ -112,7 +109,7 @@ func (p Job) clearTrash(r *ledger.Reader, w *publish.Writer, traces Traces) erro
 	if err != nil {
 		return err
 	}
-	files, copies := x.Walk(trash)
+	files, copies := x.Walk(publish.Trash)
 	for _, file := range append(files, copies...) {
 		id := x.IDOf(file)
 		text, _ := x.Read(file) // A file that cannot be read has no id.
@@ -145,9 +142,9 @@ func (t Traces) WarnOfLeftovers(l *ledger.Ledger, w *publish.Writer, purged bool
 		created[write.Path] = write.Created
 	}
 	files, _ := x.Walk(".")
-	deleted, copies := x.Walk(trash)
+	deleted, copies := x.Walk(publish.Trash)
 	for _, file := range slices.Concat(files, deleted, copies) {
-		isRecord := machines.IsRecord(path.Base(file)) && strings.HasPrefix(file, trash+"/")
+		isRecord := machines.IsRecord(path.Base(file)) && strings.HasPrefix(file, publish.Trash+"/")
 		if created[file] || !isRecord && x.IDOf(file) == "" {
 			continue
 		}

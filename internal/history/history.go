@@ -53,6 +53,7 @@ type Session struct {
 	// Sharer is the same for all sessions of a project, hidden or not. Parallel time is shared by it.
 	Sharer string
 	LaterCommits
+	EditsHash uint64 // of what you changed in its notes
 
 	belonging uint64 // a hash of its project and owner
 }
@@ -117,7 +118,7 @@ func (s *Session) ID() string { return s.Session }
 
 // Fingerprint changes whenever anything does that a note can show of the session.
 func (s *Session) Fingerprint() uint64 {
-	sum := s.belonging + uint64(s.DroppedUntil)
+	sum := s.belonging + s.EditsHash + uint64(s.DroppedUntil)
 	for _, account := range []*usage.Account{s.Account, s.Local, s.Mine} {
 		if account != nil {
 			sum = 31*sum + account.StoryRevision

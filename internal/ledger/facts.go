@@ -3,6 +3,7 @@ package ledger
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"vaultsync/internal/ledger/pack"
 )
@@ -33,6 +34,21 @@ func (kind Facts[T]) All(r *Reader) (map[string]T, error) {
 		all[key] = value
 		return err
 	})
+}
+
+// Key returns that of a fact which belongs to one vault.
+func (v VaultID) Key(name string) string { return v.String() + " " + name }
+
+// InVault returns the values that belong to a vault, by their names.
+func (kind Facts[T]) InVault(r *Reader, v VaultID) (map[string]T, error) {
+	all, err := kind.All(r)
+	own := map[string]T{}
+	for key, value := range all {
+		if name, found := strings.CutPrefix(key, v.Key("")); found {
+			own[name] = value
+		}
+	}
+	return own, err
 }
 
 // Put stores value under key.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"vaultsync/internal/digest"
-	"vaultsync/internal/edited"
 	"vaultsync/internal/notes"
+	"vaultsync/internal/query"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/phrase"
 )
@@ -60,7 +60,7 @@ func (a *answer) marked() string {
 
 // itemLines gives the user's own lines first, so that no limit hides a correction, and then the
 // latest. Each ends in its day, and in the session if one is given.
-func itemLines(items []edited.Item, session string) (lines []string) {
+func itemLines(items []query.Result, session string) (lines []string) {
 	items = slices.Clone(items)
 	slices.Reverse(items)
 	for _, yours := range []bool{true, false} {

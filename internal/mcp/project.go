@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"vaultsync/internal/edited"
 	"vaultsync/internal/history"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/query"
@@ -49,22 +48,19 @@ func (c *call) describe(p *history.Project) error {
 		if len(recent) == sessionsRead {
 			break
 		}
-		story, err := c.Query.CurrentStory(s)
+		story, err := c.Query.Story(s)
 		if err != nil {
 			return err
 		}
 		if story.Title == "" {
 			continue
 		}
-		left, err := c.Notes.Session(s, story)
-		if err != nil {
-			return err
-		}
+		left := c.Query.Results(s, story)
 		line := fmt.Sprintf("%s (%s, session %s)", left.Title, s.Days[len(s.Days)-1], s.SessionID())
 		if len(left.Done) > 0 {
 			line += ": " + phrase.Shorten(slices.MinFunc(left.Done, byImportance).Text, 200)
 		}
-		left.Open = slices.DeleteFunc(left.Open, func(item edited.Item) bool { return !item.Yours && item.Day <= days.Last-taskWindow })
+		left.Open = slices.DeleteFunc(left.Open, func(item query.Result) bool { return !item.Yours && item.Day <= days.Last-taskWindow })
 		recent, decisions, open = append(recent, line), append(decisions, itemLines(left.Decisions, s.SessionID())...), append(open, itemLines(left.Open, s.SessionID())...)
 	}
 	remarks, err := c.Notes.Remarks(noteid.Project + p.Key)
@@ -79,7 +75,7 @@ func (c *call) describe(p *history.Project) error {
 	return err
 }
 
-func byImportance(a, b edited.Item) int {
+func byImportance(a, b query.Result) int {
 	switch {
 	case a.Yours && !b.Yours:
 		return -1

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"vaultsync/internal/edited"
 	"vaultsync/internal/history"
+	"vaultsync/internal/query"
 	"vaultsync/internal/search"
 )
 
@@ -53,7 +53,7 @@ func (c *call) search(ctx context.Context, in searchInput) error {
 		if err != nil {
 			return err
 		}
-		yours := slices.DeleteFunc(slices.Concat(left.Remarks, left.Open, left.Done, left.Decisions), func(item edited.Item) bool { return !item.Yours })
+		yours := slices.DeleteFunc(slices.Concat(left.Remarks, left.Open, left.Done, left.Decisions), func(item query.Result) bool { return !item.Yours })
 		for _, line := range itemLines(yours, "")[:min(len(yours), 3)] {
 			c.line("In its notes: %s", line)
 		}
@@ -65,10 +65,7 @@ func (c *call) instant(at int64) string {
 	return time.UnixMilli(at).In(c.Query.Zone).Format(time.RFC3339)
 }
 
-func (c *call) asLeft(s *history.Session) (edited.Session, error) {
-	story, err := c.Query.CurrentStory(s)
-	if err != nil {
-		return edited.Session{}, err
-	}
-	return c.Notes.Session(s, story)
+func (c *call) asLeft(s *history.Session) (query.Results, error) {
+	story, err := c.Query.Story(s)
+	return c.Query.Results(s, story), err
 }

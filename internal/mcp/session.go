@@ -11,8 +11,8 @@ import (
 
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/digest"
-	"vaultsync/internal/edited"
 	"vaultsync/internal/history"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/query"
 	"vaultsync/internal/text/phrase"
 )
@@ -34,16 +34,13 @@ func (c *call) session(_ context.Context, in sessionInput) error {
 		if err != nil {
 			return err
 		}
-		left, err := c.Notes.Session(s, detail.Story)
-		if err != nil {
-			return err
-		}
+		left := c.Query.Results(s, detail.Story)
 		c.line("# %s · %s", s.Project.Name, left.Title)
 		c.line("Session %s, from %s to %s", s.SessionID(), c.instant(s.Start()), c.instant(s.End()))
 		if in.Around == "" && in.Page == 0 {
 			c.summary(detail, left)
 		} else {
-			conversation = append(conversation, c.conversation(s, detail.Digest, left)...)
+			conversation = append(conversation, c.conversation(s, detail.Digest)...)
 		}
 	}
 	if in.Around == "" && in.Page == 0 {
@@ -66,7 +63,7 @@ func (c *call) findSession(prefix string) ([]*history.Session, error) {
 	return found, nil
 }
 
-func (c *call) summary(detail query.Detail, left edited.Session) {
+func (c *call) summary(detail query.Detail, left query.Results) {
 	if detail.Resume != "" {
 		c.line("The user can take it up with: %s", c.Config.Redactor.Text(detail.Resume))
 	}
@@ -94,7 +91,7 @@ const (
 )
 
 // conversation returns what was said and done. Of another machine's session there is only its note.
-func (c *call) conversation(s *history.Session, d *digest.Digest, left edited.Session) (all []paragraph) {
+func (c *call) conversation(s *history.Session, d *digest.Digest) (all []paragraph) {
 	add := func(at int64, speaker, text string) {
 		label := time.UnixMilli(at).In(c.Query.Zone).Format("[2006-01-02 15:04] ") + speaker
 		for text = c.Config.Redactor.Text(text); text != ""; label = speaker + ", continued" {
@@ -106,7 +103,8 @@ func (c *call) conversation(s *history.Session, d *digest.Digest, left edited.Se
 		}
 	}
 	if d == nil {
-		add(s.Start(), "Its note, since the conversation is on "+s.Owner, cmp.Or(strings.Join(left.Unsorted, " / "), "none is here"))
+		lines, _ := c.Notes.Remarks(noteid.Session + s.ID()) // Its summary has reported a damaged ledger.
+		add(s.Start(), "Its note, since the conversation is on "+s.Owner, cmp.Or(strings.Join(lines, " / "), "none is here"))
 		return all
 	}
 	for _, m := range d.Conversation() {

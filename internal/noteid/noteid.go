@@ -129,3 +129,13 @@ func IDLetters(session string) string {
 func IsYours(id string) bool {
 	return strings.HasPrefix(id, DailyLink) || strings.HasPrefix(id, Section)
 }
+
+// LineKey returns the key of a point's line in a note.
+func LineKey(session, point string) string {
+	return fmt.Sprintf("%016x %s", xxhash.Sum64String(session), point)
+}
+
+// PointOf undoes LineKey, if the line is about that session.
+func PointOf(lineKey, session string) (point string, ok bool) {
+	return strings.CutPrefix(lineKey, LineKey(session, ""))
+}

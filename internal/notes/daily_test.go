@@ -9,7 +9,6 @@ import (
 	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
-	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/noteid"
 )
 
@@ -62,27 +61,10 @@ func TestLinksAreShortWhereTheNameIsUnique(t *testing.T) {
 		{session, "a/Renamed.md", "[[a/Renamed|text]]"},
 		{session, "a/C# notes.md", "text"},
 		{noteid.Day + "2026-03-10", "a/2026-03-10-claude-session.md", "[[2026-03-10-claude-session|text]]"},
-		{Dashboard, "", "text"},
+		{noteid.Dashboard, "", "text"},
 	} {
 		if got := (Links{test.id: test.path}).To(test.id, "text").String(); got != test.want {
 			t.Errorf("got %q, want %q", got, test.want)
-		}
-	}
-}
-
-func TestANoteIsKnownByItsPropertiesOrElseItsName(t *testing.T) {
-	day, _ := calendar.Parse("2026-03-10")
-	for _, test := range []struct{ name, properties, want string }{
-		{"x.md", "claude_note: week:2026-W11", "week:2026-W11"},
-		{"x.md", "session_id: abc\nclaude_start: 2026-03-10T09:00:00", Session + "abc"},
-		{"x.md", "session_id: abc\nclaude_start: 2026-03-10T09:00:00\nbroken: [", Session + "abc"},
-		{"x.md", "session_id: abc", ""},
-		{"x.md", "date: 2026-03-10T00:00\nclaude_sessions: 2", DayID(day)},
-		{"2026-03-10-claude-session.md", "mood: good", DayID(day)},
-		{"someday-claude-session.md", "date: 2026-03-10", ""},
-	} {
-		if got := Identify(test.name, []byte("---\n"+test.properties+"\n---\n")); got != test.want {
-			t.Errorf("%+v: got %q", test, got)
 		}
 	}
 }

@@ -48,21 +48,21 @@ func OverviewLines(story *digest.Story, project string, cells []string, links []
 	for _, change := range story.Changes {
 		lines = append(lines, inert.CodeCell(change.Path))
 	}
-	for _, point := range slices.Concat(story.Outcomes, story.Modelled) {
+	for _, point := range story.Outcomes {
 		for _, pushed := range []string{point.Pushed, ""} {
 			brief := point
 			brief.Pushed, brief.Detail = pushed, ""
 			point.Pushed = pushed
-			lines = append(lines, outcomeLines([]digest.Point{point, brief})...)
+			lines = append(lines, outcomeLine(point), outcomeLine(brief))
 		}
 	}
-	for _, point := range story.Results(digest.Part{Outcomes: slices.Concat(story.Outcomes, story.Modelled)}) {
+	for _, point := range story.Results(digest.Part{Outcomes: story.Outcomes}) {
 		for _, link := range links {
-			lines = append(lines, Result{point, link}.Line())
+			lines = append(lines, Result{Point: point, Session: link}.Line())
 		}
 	}
 	for _, link := range links {
-		lines = append(lines, Result{digest.Point{Text: "Worked on: " + story.Title, ByModel: story.ByModel}, link}.Line())
+		lines = append(lines, Result{Point: digest.Point{Text: "Worked on: " + story.Title, ByModel: story.ByModel}, Session: link}.Line())
 	}
 	return "### " + inert.Line(project) + "\n\n" + markdown.List("", lines)
 }

@@ -18,14 +18,14 @@ const modelMark = " *(model)*"
 // An Entry is one session's part of one day.
 type Entry struct {
 	digest.Entry
-	BlockID      string
-	Project, Dir string
-	Agent        string // empty for Claude
-	Session      Link   // its text is the title
-	TitleByModel bool
-	Minutes      int // as shown
-	Hours        estimate.Range
-	Zone         *time.Location
+	SessionID, BlockID string
+	Project, Dir       string
+	Agent              string // empty for Claude
+	Session            Link   // its text is the title
+	TitleByModel       bool
+	Minutes            int // as shown
+	Hours              estimate.Range
+	Zone               *time.Location
 }
 
 func (e Entry) write(p *page) {
@@ -40,9 +40,9 @@ func (e Entry) write(p *page) {
 	p.Add(markdown.Lines("### "+clock(e.Start, e.Zone, "15:04")+" - "+inert.Line(e.Project)+dailylog.TitleSeparator+title, directory+" ^"+e.BlockID),
 		markdown.List("**Time Investment:**", []string{
 			dailylog.DurationLabel + ": " + phrase.Duration(e.Minutes), dailylog.EstimateLabel + ": " + e.Hours.HoursText(), e.primarySavings()}),
-		markdown.List("**Accomplishments:**", outcomeLines(e.Outcomes)),
+		markdown.List("**Accomplishments:**", p.outcomeLines(e.SessionID, e.Outcomes)),
 		markdown.List("**Key Changes:**", e.changeLines(p)),
-		markdown.List("**Notes:**", noteLines(e.Notes, e.Agent)),
+		markdown.List("**Notes:**", e.noteLines(p)),
 		markdown.Labelled("Session note", e.Session.Wiki()))
 }
 
@@ -68,26 +68,23 @@ func (e Entry) primarySavings() string {
 	return dailylog.SavingsLabel + ": " + phrase.Capital(strings.Join(parts, ", "))
 }
 
-func outcomeLines(points []digest.Point) (lines []string) {
-	for _, point := range points {
-		line := inert.Line(point.Text)
-		switch {
-		case point.ByModel:
-			line += modelMark
-		case point.Kind == digest.KindPull:
-			line += " ( " + inert.Line(point.Ref) + " )"
-		case point.Ref != "":
-			line += " (" + inert.Code(point.Ref) + ")"
-		}
-		if point.Pushed != "" {
-			line += ", pushed to " + inert.Code(point.Pushed)
-		}
-		if point.Detail != "" {
-			line += " — " + inert.Line(point.Detail)
-		}
-		lines = append(lines, line)
+func outcomeLine(point digest.Point) string {
+	line := inert.Line(point.Text)
+	switch {
+	case point.ByModel:
+		line += modelMark
+	case point.Kind == digest.KindPull && point.Ref != "":
+		line += " ( " + inert.Line(point.Ref) + " )"
+	case point.Ref != "":
+		line += " (" + inert.Code(point.Ref) + ")"
 	}
-	return lines
+	if point.Pushed != "" {
+		line += ", pushed to " + inert.Code(point.Pushed)
+	}
+	if point.Detail != "" {
+		line += " — " + inert.Line(point.Detail)
+	}
+	return line
 }
 
 func (e Entry) changeLines(p *page) (lines []string) {
@@ -108,22 +105,26 @@ func speaker(agent string) string { return inert.Line(cmp.Or(agent, "Claude")) }
 
 // openLabel goes before an open item that does not say itself what it is.
 func openLabel(kind, agent string) string {
-	return map[string]string{digest.KindFailing: "Tests still failing: ", digest.KindUnfinished: "Not finished: ",
-		digest.KindQuestion: speaker(agent) + " asked: "}[kind]
+	switch kind {
+	case digest.KindQuestion:
+		return speaker(agent) + dailylog.Asked
+	case digest.KindFailing, digest.KindUnfinished:
+		return dailylog.NoteLabels[kind]
+	}
+	return ""
 }
 
-func noteLines(points []digest.Point, agent string) (lines []string) {
-	for _, point := range points {
-		label := openLabel(point.Kind, agent)
-		switch point.Kind {
-		case digest.KindOpen:
-			label = "Still open: "
-		case digest.KindDecision:
-			label = "Decision: "
-		case digest.KindCorrection:
-			label, point.Text = "Correction: “", point.Text+"”"
+// OpenText returns an open item with the words that say what kind it is.
+func OpenText(kind, text string) string { return openLabel(kind, "The agent") + text }
+
+func (e Entry) noteLines(p *page) (lines []string) {
+	for _, point := range e.Notes {
+		if point.Kind == digest.KindCorrection {
+			lines = append(lines, "Correction: “"+inert.Line(point.Text+"”"))
+		} else {
+			label := cmp.Or(dailylog.NoteLabels[point.Kind], openLabel(point.Kind, e.Agent))
+			lines = append(lines, p.about(e.SessionID, point, label+inert.Line(point.Text)+markOf(point.ByModel)))
 		}
-		lines = append(lines, label+inert.Line(point.Text)+markOf(point.ByModel))
 	}
 	return lines
 }

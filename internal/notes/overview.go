@@ -2,6 +2,7 @@ package notes
 
 import (
 	"vaultsync/internal/dailylog"
+	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/markdown"
@@ -24,9 +25,9 @@ type SessionRow struct {
 
 // A TaskRow is an open task, and the note in which to tick it.
 type TaskRow struct {
-	Task    string
-	ByModel bool
-	Session Link
+	digest.Point
+	SessionID string
+	Session   Link
 }
 
 func sessionTable(sessions []SessionRow) string {
@@ -45,7 +46,7 @@ func taskTable(tasks []TaskRow) string {
 	const limit = 40
 	var rows [][]string
 	for _, t := range tasks[:min(len(tasks), limit)] {
-		rows = append(rows, []string{inert.Cell(t.Task) + markOf(t.ByModel), t.Session.cell()})
+		rows = append(rows, []string{inert.Cell(t.Text) + markOf(t.ByModel), t.Session.cell()})
 	}
 	if more := len(tasks) - limit; more > 0 {
 		rows = append(rows, []string{"and " + phrase.Number(more) + " older", ""})

@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"vaultsync/internal/dailylog"
+	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/markdown"
 	"vaultsync/internal/text/phrase"
 	"vaultsync/vault"
@@ -25,6 +27,7 @@ type page struct {
 	// deleted if you made it so. Keys are stored in merge records. They are given as lines are
 	// written, and found again by what stays the same: the line's stem, or all of it but its digits.
 	stems, counts map[string]string
+	points        []vault.KeyedLine
 }
 
 // newPage starts a note that is known by its id.
@@ -42,6 +45,20 @@ func (p *page) keyed(key, stem, rest string) string {
 	}
 	p.stems[stem] = key
 	return stem + rest
+}
+
+// about returns the line that shows one of a session's points, and gives it the point's key.
+func (p *page) about(session string, point digest.Point, line string) string {
+	p.points = append(p.points, vault.KeyedLine{Text: line, Key: noteid.LineKey(session, point.Key())})
+	return line
+}
+
+// outcomeLines returns a line for each of a session's outcomes.
+func (p *page) outcomeLines(session string, points []digest.Point) (lines []string) {
+	for _, point := range points {
+		lines = append(lines, p.about(session, point, outcomeLine(point)))
+	}
+	return lines
 }
 
 // andMore returns the line that ends a list which was cut short, or "" if nothing was cut.
@@ -93,7 +110,7 @@ func (p *page) usageProperties(f history.Figures) {
 func (p *page) draft() vault.Draft { return p.draftOf(p.String()) }
 
 func (p *page) draftOf(body string) vault.Draft {
-	return vault.Draft{Text: p.front.String() + body, Computed: append(p.computed, "claude_active_minutes", "claude_cost"), Label: p.keyOf}
+	return vault.Draft{Text: p.front.String() + body, Computed: append(p.computed, "claude_active_minutes", "claude_cost"), Label: p.keyOf, Keys: p.points}
 }
 
 // Retired is the draft of a note that is no longer wanted: only your own text stays.

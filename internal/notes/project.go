@@ -27,10 +27,14 @@ type ProjectView struct {
 
 // A Decision is one that a session made.
 type Decision struct {
-	Day     calendar.Day
-	Text    string
-	ByModel bool
-	Session Link
+	digest.Point
+	Day       calendar.Day
+	SessionID string
+	Session   Link
+}
+
+func (d Decision) line(p *page) string {
+	return p.about(d.SessionID, d.Point, d.Day.String()+" · "+inert.Line(d.Text)+markOf(d.ByModel)+" ("+d.Session.String()+")")
 }
 
 // An Item is a work item.
@@ -59,7 +63,7 @@ func (v ProjectView) Draft(t Templates) (vault.Draft, error) {
 	}
 	var decisions []string
 	for _, d := range v.Decisions[:min(len(v.Decisions), mostDecisions)] {
-		decisions = append(decisions, d.Line())
+		decisions = append(decisions, d.line(p))
 	}
 	fields := ProjectFields{FigureFields: figureFields(f), Name: v.Name, Dir: v.Dir,
 		Totals: block(markdown.Table([]string{"Figure", ">All time"}, totals)), Caveats: block(caveats(f)), Chart: block(v.Chart.embed()),

@@ -34,21 +34,22 @@ type Results struct {
 // A Result is a line of a review.
 type Result struct {
 	digest.Point
-	Session Link
+	SessionID string
+	Session   Link
 }
 
 // Line returns it as Markdown.
 func (r Result) Line() string {
-	line := outcomeLines([]digest.Point{r.Point})[0]
+	line := outcomeLine(r.Point)
 	if r.Session.Target != "" {
 		line += " (" + r.Session.Wiki() + ")"
 	}
 	return line
 }
 
-func resultLines(results []Result) (lines []string) {
+func (p *page) resultLines(results []Result) (lines []string) {
 	for _, r := range results {
-		lines = append(lines, r.Line())
+		lines = append(lines, p.about(r.SessionID, r.Point, r.Line()))
 	}
 	return lines
 }
@@ -73,7 +74,7 @@ func (v ReviewView) Draft(t Templates) (vault.Draft, error) {
 	fields := ReviewFields{FigureFields: figureFields(f), Title: v.Title, Unit: v.Unit, Accomplished: v.results(p), Caveats: block(caveats(v.Both)),
 		Totals: block(markdown.Table([]string{"Figure", ">This " + v.Unit, ">Previous"}, totals)), Projects: block(totalsTable("Project", v.Projects, Link.cell)),
 		Models: block(markdown.Table([]string{"Model", ">Of tokens", ">Cost", ">Cache hits"}, models)), Days: block(totalsTable("Day", v.Days, Link.unbrokenCell))}
-	fields.Next, fields.Blocked = block(markdown.List("", resultLines(v.Next))), block(markdown.List("", resultLines(v.Blocked)))
+	fields.Next, fields.Blocked = block(markdown.List("", p.resultLines(v.Next))), block(markdown.List("", p.resultLines(v.Blocked)))
 	if v.PlanCost > 0 {
 		fields.Subscription = block(markdown.Table([]string{">API-equivalent cost", ">Subscription", ">Ratio"},
 			[][]string{{BriefCost(f), phrase.Dollars(v.PlanCost), qualified(fmt.Sprintf("%.1f×", f.Cost/v.PlanCost), f)}}))
@@ -91,7 +92,7 @@ func (v ReviewView) results(p *page) (blocks []Block) {
 			heading += " project"
 		}
 		headings = append(headings, heading)
-		blocks = append(blocks, Block{heading, block(markdown.List("", append(resultLines(r.Lines), p.andMore("and more", r.More, ""))))})
+		blocks = append(blocks, Block{heading, block(markdown.List("", append(p.resultLines(r.Lines), p.andMore("and more", r.More, ""))))})
 	}
 	return blocks
 }

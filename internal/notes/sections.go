@@ -86,11 +86,12 @@ type ProjectSectionView struct {
 // Draft returns the section, which is empty if the project has no sessions.
 func (v ProjectSectionView) Draft(t Templates) (vault.Draft, error) {
 	fields := ProjectSectionFields{FigureFields: figureFields(v.Total), Name: v.Name, Sessions: sessionLines(v.Sessions)}
+	var p page
 	for _, d := range v.Decisions {
-		fields.Decisions = append(fields.Decisions, fill.Markdown(d.Line()))
+		fields.Decisions = append(fields.Decisions, fill.Markdown(d.line(&p)))
 	}
 	for _, task := range v.Tasks {
-		fields.Tasks = append(fields.Tasks, fill.Markdown(inert.Line(task.Task)+markOf(task.ByModel)+" ("+task.Session.String()+")"))
+		fields.Tasks = append(fields.Tasks, fill.Markdown(p.about(task.SessionID, task.Point, inert.Line(task.Text)+markOf(task.ByModel)+" ("+task.Session.String()+")")))
 	}
 	text, err := fill.Fill(t.get(projectSectionTemplate), fields)
 	heading := "Claude Code"
@@ -100,5 +101,7 @@ func (v ProjectSectionView) Draft(t Templates) (vault.Draft, error) {
 	if v.Total.Sessions == 0 {
 		text = ""
 	}
-	return sectionDraft(heading, text, v.Sessions), err
+	draft := sectionDraft(heading, text, v.Sessions)
+	draft.Keys = p.points
+	return draft, err
 }

@@ -152,11 +152,13 @@ func (s *sessionPage) result() string {
 	if s.Prose.Outcome != "" {
 		return inert.Line(s.Prose.Outcome) + modelMark
 	}
-	lead := strings.Join(outcomeLines([]digest.Point{s.Outcome}), "")
-	if lead == "" && s.Last != nil && s.Last.Request != "" {
+	if s.Outcome.Text != "" {
+		return s.about(s.ID, s.Outcome, outcomeLine(s.Outcome))
+	}
+	if s.Last != nil && s.Last.Request != "" {
 		return "No result was recorded for " + quoted(s.Last.Request, 240) + ": " + s.state()
 	}
-	return cmp.Or(lead, "No result was recorded.")
+	return "No result was recorded."
 }
 
 func (s *sessionPage) properties() {
@@ -206,7 +208,7 @@ func (s *sessionPage) outcome() string {
 		details = nil
 	}
 	body.Add(s.result(), markdown.Labelled("You then said", quoted(s.Disputed, 200)),
-		markdown.List("", inertLines(details, 300)), markdown.List("**Also:**", outcomeLines(s.Besides)))
+		markdown.List("", inertLines(details, 300)), markdown.List("**Also:**", s.outcomeLines(s.ID, s.Besides)))
 	return markdown.Callout("abstract", callouts.Fixed, "Outcome", body.String(), markdown.Lines(markdown.Labelled("In all", strings.Join(facts, " · ")),
 		markdown.Labelled("Spent on", spentOn(s.Spending))))
 }

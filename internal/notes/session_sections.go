@@ -129,7 +129,7 @@ func (s *sessionPage) solving() {
 	for _, text := range s.Corrections {
 		corrections = append(corrections, quoted(text, 240))
 	}
-	s.Add(s.capped("**Decisions:**", s.decisionLines(), len(s.SuppliedDecisions)+max(4, s.limit(10)), "decisions"),
+	s.Add(s.capped("**Decisions:**", s.decisionLines(), s.Supplied+max(4, s.limit(10)), "decisions"),
 		s.capped("**Your corrections:**", corrections, max(4, s.limit(10)), "corrections"))
 	if s.Plan != "" {
 		before := len(s.String())
@@ -162,13 +162,10 @@ func (s *sessionPage) messages() {
 	s.quoted += len(s.String()) - before
 }
 
-// TaskText returns the text of the checkbox that a session note has for an open task.
-func TaskText(subject string) string { return inert.Line(phrase.Shorten(subject, 260)) }
-
 func (s *sessionPage) pending() {
 	var lines []string
 	for _, p := range s.Open {
-		lines = append(lines, "[ ] "+s.openLine(p))
+		lines = append(lines, s.about(s.ID, p, "[ ] "+s.openLine(p)))
 	}
 	s.Add(markdown.List("", lines),
 		markdown.List("**Pending at "+s.when(s.Unconfirmed.At)+", by "+speaker(s.Speaker)+"'s summary:**", inertLines(s.Unconfirmed.Points, 220)))
@@ -228,7 +225,7 @@ func (s *sessionPage) next() {
 
 func (s *sessionPage) completed() {
 	best := slices.DeleteFunc(slices.Clone(s.Completed), func(p digest.Point) bool { return p.Rank >= s.limit(20) })
-	s.Add(markdown.List("", outcomeLines(best)), s.recap(s.Done, 300, s.limit(10), "points"))
+	s.Add(markdown.List("", s.outcomeLines(s.ID, best)), s.recap(s.Done, 300, s.limit(10), "points"))
 }
 
 func (s *sessionPage) context() {

@@ -102,7 +102,11 @@ func TestSectionsCanBeDroppedAndKeepTheirNumbers(t *testing.T) {
 
 func TestALongListSaysHowManyMoreThereAre(t *testing.T) {
 	for count, want := range map[int]string{11: "- Decision 10", 12: "- and 2 more decisions"} {
-		if got := sectionOf(t, noteOf(digest.Summary{Decisions: numbered(count, "Decision %d")}), "Problem Solving"); !strings.HasSuffix(got, want) {
+		var decisions []digest.Point
+		for _, text := range numbered(count, "Decision %d") {
+			decisions = append(decisions, digest.Point{Text: text})
+		}
+		if got := sectionOf(t, noteOf(digest.Summary{Decisions: decisions}), "Problem Solving"); !strings.HasSuffix(got, want) {
 			t.Errorf("%d decisions end in %q, want %q", count, got, want)
 		}
 	}

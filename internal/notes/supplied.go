@@ -3,6 +3,7 @@ package notes
 import (
 	"vaultsync/internal/digest"
 	"vaultsync/internal/text/inert"
+	"vaultsync/internal/text/phrase"
 )
 
 // markOf returns what follows a text to say whose it is.
@@ -13,17 +14,16 @@ func markOf(byModel bool) string {
 	return ""
 }
 
-// PendingText returns the text of the checkbox that a session note has for a task.
-func PendingText(p digest.Point) string { return TaskText(p.Text) + markOf(p.ByModel) }
-
 func (s *sessionPage) openLine(p digest.Point) string {
-	return openLabel(p.Kind, s.Speaker) + PendingText(p)
+	return openLabel(p.Kind, s.Speaker) + inert.Line(phrase.Shorten(p.Text, 260)) + markOf(p.ByModel)
 }
 
-// decisionLines puts the decisions that were supplied before those that were found.
 func (s *sessionPage) decisionLines() (lines []string) {
-	for _, p := range s.SuppliedDecisions {
-		lines = append(lines, inert.Line(p.Text)+markOf(p.ByModel))
+	for i, p := range s.Decisions {
+		if i >= s.Supplied {
+			p.Text = phrase.Shorten(p.Text, 400)
+		}
+		lines = append(lines, s.about(s.ID, p, inert.Line(p.Text)+markOf(p.ByModel)))
 	}
-	return append(lines, inertLines(s.Decisions, 400)...)
+	return lines
 }

@@ -50,9 +50,8 @@ var parsedBuiltIn = sync.OnceValue(func() map[string]*fill.Template {
 
 // Templates are your own, where you have any. The zero value is the built-in look.
 type Templates struct {
-	Texts   map[string]string
-	NoTasks bool // a session's note lacks its tasks
-	parsed  map[string]*fill.Template
+	Texts  map[string]string
+	parsed map[string]*fill.Template
 }
 
 // LoadTemplates reads those in a folder, and tries each. The error names the file and line.
@@ -97,9 +96,6 @@ func (t *Templates) try(name, file string) error {
 		}
 		if strings.HasPrefix(text, "---\n") {
 			return fmt.Errorf("%s:1: a template is a note's body, and properties go under [properties] in the config", file)
-		}
-		if name == sessionTemplate {
-			t.NoTasks = !strings.Contains(text, "sample Pending")
 		}
 	}
 	return nil

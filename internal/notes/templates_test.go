@@ -15,7 +15,7 @@ func TestTheBuiltInTemplatesLoadAsYoursWould(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if all, err := LoadTemplates(dir); err != nil || len(all.Texts) != len(TemplateFields) || all.NoTasks {
+	if all, err := LoadTemplates(dir); err != nil || len(all.Texts) != len(TemplateFields) {
 		t.Errorf("got %+v, %v", all, err)
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
-	"vaultsync/internal/ledger"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
@@ -43,7 +42,7 @@ func clientTargets(s *Scope) (targets []publish.Target, _ error) {
 					work := all.Within(day.Month())
 					targets = append(targets, publish.Target{ID: id, Path: s.path(layout.Client, layout.Values{Date: work.Days.First.Time(), Client: name}),
 						Activity: activity(s, work), Renew: s.Renew, Source: func() publish.Source {
-							return clientSource{work, s.Query.Over(work.Days), s.Query.HiddenIn(work.Days), s.editStamps(work), name, s}
+							return clientSource{work, s.Query.Over(work.Days), s.Query.HiddenIn(work.Days), name, s}
 						}})
 				}
 				months[id] = true
@@ -58,32 +57,16 @@ func clientTargets(s *Scope) (targets []publish.Target, _ error) {
 type clientSource struct {
 	Work, Beside history.Scope      // Work beside it takes a share of the time.
 	Hidden       []*history.Session // So does this.
-	Edits        []ledger.Stamp
 	name         string
 	scope        *Scope
 }
 
 func (c clientSource) Render(e *publish.Edit) error {
-	reader, err := c.scope.edited()
-	if err != nil {
-		return err
-	}
-	sheet, err := timesheet.Of(c.scope.Query, reader, c.Work)
+	sheet, err := timesheet.Of(c.scope.Query, c.Work)
 	if err != nil {
 		return err
 	}
 	view := notes.ClientView{ID: e.ID, Client: c.name, Month: monthOf(c.Work.Days.First).Title, Minutes: sheet.Total.Minutes, Remark: sheet.Remark()}
 	view.Headings, view.Rows = sheet.Cells(false)
 	return e.Merge(view.Draft())
-}
-
-// editStamps changes whenever the notes do in which you may have edited that work.
-func (s *Scope) editStamps(work history.Scope) (stamps []ledger.Stamp) {
-	for _, session := range work.Sessions {
-		stamps = append(stamps, s.Index.OnDisk[noteid.Session+session.ID()])
-	}
-	for day := work.Days.First; day <= work.Days.Last; day++ {
-		stamps = append(stamps, s.Index.OnDisk[noteid.OfDay(day)])
-	}
-	return stamps
 }

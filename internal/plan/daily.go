@@ -29,7 +29,7 @@ func dayTargets(s *Scope) (targets []publish.Target, _ error) {
 			return nil, config.Errorf("%s: paths.daily is where your own daily notes go; add a word to it, and set daily_note.heading for a section in yours", s.Config.Path)
 		}
 	}
-	for _, day := range s.logs.days() {
+	for _, day := range s.logDays() {
 		id := noteid.OfDay(day)
 		if s.Days.Holds(day) && s.writes(s.Config.Notes.Daily, id) {
 			targets = append(targets, publish.Target{ID: id, Path: s.dayPath(day),
@@ -44,14 +44,14 @@ type daySource struct {
 	Work history.Scope
 	// Foreign and NextForeign are other tools' entries of this day and the next. Near is the
 	// sessions that they may tell of.
-	Foreign, NextForeign []foreign
+	Foreign, NextForeign []dailylog.Foreign
 	Near                 []*history.Session
 	Links                notes.Links
 	scope                *Scope
 }
 
 func newDaySource(s *Scope, day calendar.Day) daySource {
-	d := daySource{Day: day, Work: s.Query.Over(day.Alone()), Foreign: s.logs.memos[day].Foreign, NextForeign: s.logs.memos[day+1].Foreign, scope: s}
+	d := daySource{Day: day, Work: s.Query.Over(day.Alone()), Foreign: s.logs.foreign[day], NextForeign: s.logs.foreign[day+1], scope: s}
 	if len(d.Foreign)+len(d.NextForeign) > 0 {
 		d.Near = slices.Concat(s.Query.ByDay[day-1], d.Work.Sessions, s.Query.ByDay[day+1])
 	}
@@ -95,7 +95,7 @@ func (d daySource) Render(e *publish.Edit) error {
 		return texts
 	}
 	merged, warnings, err := d.merge(e, &view, earlier)
-	warnings = append(warnings, d.trackEntries(entries, estimated, merged, memo.missedWrite(old) && view.Usage != nil && logged < view.Usage.Tokens)...)
+	warnings = append(warnings, d.trackEntries(entries, estimated, merged, memo.MissedWrite(old) && view.Usage != nil && logged < view.Usage.Tokens)...)
 	// All the work that the log once told of may have left its day.
 	vacated := view.Usage == nil && !view.Held && view.Savings.Entries == 0 && (len(memo.Tokens) > 0 || logged > 0)
 	if err == nil && vacated {
@@ -109,10 +109,9 @@ func (d daySource) Render(e *publish.Edit) error {
 	}
 	e.Memo, _ = json.Marshal(memo) // It holds nothing that JSON cannot.
 	if len(estimated) > 0 {
-		e.Before = func(tx *ledger.Tx) { putEstimates(tx, d.Day, estimated) }
+		e.Before = func(tx *ledger.Tx) { tx.PutEstimates(d.Day.String(), estimated) }
 	}
 	e.After = func(*ledger.Tx) {
-		s.logs.memos[d.Day] = memo
 		for _, warning := range warnings {
 			s.Trouble.Warn("%s: %s", s.Index.Absolute(e.Path), warning)
 		}
@@ -125,7 +124,7 @@ func (d daySource) Render(e *publish.Edit) error {
 
 // assess sets the day's usage, and whether the figures in the note are to stay. It also returns the
 // note's token figure, or -1.
-func (d daySource) assess(view *notes.DayView, memo dayMemo, log *vault.Note, text []byte, past func() []pastEntry) (backfill.State, int64) {
+func (d daySource) assess(view *notes.DayView, memo dailylog.Memo, log *vault.Note, text []byte, past func() []pastEntry) (backfill.State, int64) {
 	figures := dailylog.Tokens(log, text)
 	known := backfill.Day{HasLog: len(text) > 0, Logged: slices.Max(append(figures, -1)), Transcripts: -1, StatsCache: -1,
 		Recorded: len(text) > 0 && !slices.ContainsFunc(figures, func(n int64) bool { return !slices.Contains(memo.Tokens, n) })}
@@ -139,7 +138,7 @@ func (d daySource) assess(view *notes.DayView, memo dayMemo, log *vault.Note, te
 		}
 	}
 	state, _ := backfill.Assess(known, d.scope.Force)
-	if state == backfill.Held && memo.missedWrite(log) && d.isOfAnotherZone(known.Logged, past()) {
+	if state == backfill.Held && memo.MissedWrite(log) && d.isOfAnotherZone(known.Logged, past()) {
 		known.Recorded = true
 		state, _ = backfill.Assess(known, d.scope.Force)
 	}
@@ -158,7 +157,7 @@ func (d daySource) merge(e *publish.Edit, view *notes.DayView, earlier func() []
 	if left, err = vault.Parse(e.Text); err != nil {
 		return nil, nil, publish.Refuse(err)
 	}
-	savings, unparsed := d.scope.logs.sum(d.Day, dailylog.Entries(left))
+	savings, unparsed := dailylog.Sum(d.scope.Query.History, d.Day, dailylog.Entries(left), d.scope.Config.SubtractSessionTime)
 	for _, line := range unparsed {
 		warnings = append(warnings, fmt.Sprintf("%q gives no figure and counts as none; write it like 90 min or 2 - 3 hours", line))
 	}
@@ -174,7 +173,7 @@ func (d daySource) merge(e *publish.Edit, view *notes.DayView, earlier func() []
 // trackEntries notes how much work each entry in the merged log tells of, and returns a warning for
 // each that has fallen behind: once for one that you deleted, and for one whose duration we cannot
 // tell from a correction, in a log that has grown since a write that we missed.
-func (d daySource) trackEntries(entries []entry, estimated map[string]storedEstimate, merged *vault.Note, missedWrite bool) (warnings []string) {
+func (d daySource) trackEntries(entries []entry, estimated map[string]ledger.Estimate, merged *vault.Note, missedWrite bool) (warnings []string) {
 	var logged []dailylog.Entry
 	if merged != nil {
 		logged = dailylog.Entries(merged)

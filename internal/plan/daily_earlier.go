@@ -41,16 +41,16 @@ type entryReplay struct {
 // pastEntries returns the past entries behind each of ours in a log.
 func (d daySource) pastEntries(log *vault.Note, now *history.Figures) (all []pastEntry) {
 	s := d.scope
-	stored, _, _ := estimates.Get(s.Ledger.Reader, d.Day.String())
+	stored, _, _ := ledger.Estimates.Get(s.Ledger, d.Day.String())
 	minutesThen, _ := strconv.ParseInt(log.Property("claude_active_minutes"), 10, 64)
 	hasGrown := now == nil || log.Property("claude_tokens") != strconv.FormatInt(now.Tokens, 10) || minutesThen != now.ActiveMinutes
 	uncovered, zones := maps.Collect(d.uncovered()), s.zones()
 	for _, logged := range dailylog.Entries(log) {
-		session := s.logs.sessionOf(d.Day, logged.ID)
+		session := dailylog.SessionOf(dailylog.SessionsNear(s.Query.History, d.Day), logged.ID)
 		if session == nil {
 			continue
 		}
-		story, err := s.Query.Story(session)
+		story, err := s.Query.StoryWith(session, nil)
 		if err != nil {
 			continue
 		}
@@ -95,7 +95,7 @@ func (d daySource) pastEntries(log *vault.Note, now *history.Figures) (all []pas
 // activeBeside returns the time that was spent on the day in a zone, but for an entry's own.
 func (d daySource) activeBeside(zone *time.Location, own int64) int64 {
 	total := -own
-	for _, session := range d.scope.logs.sessionsNear(d.Day) {
+	for _, session := range dailylog.SessionsNear(d.scope.Query.History, d.Day) {
 		total += usage.Active(usage.Clip(session.Spans, d.Day.Start(zone), (d.Day + 1).Start(zone)))
 	}
 	return total
@@ -222,7 +222,7 @@ func (d daySource) isOfAnotherZone(tokens int64, past []pastEntry) bool {
 	former := len(d.scope.formerZones())
 	for i, zone := range d.scope.zones()[1:] {
 		from, to, sum := d.Day.Start(zone), (d.Day + 1).Start(zone), int64(0)
-		for _, session := range d.scope.logs.sessionsNear(d.Day) {
+		for _, session := range dailylog.SessionsNear(d.scope.Query.History, d.Day) {
 			for _, slot := range session.Slots {
 				if from <= slot.Start && slot.Start < to {
 					sum += slot.Total()

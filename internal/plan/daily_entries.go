@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vaultsync/internal/agent/registry"
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
@@ -22,27 +23,33 @@ type entry struct {
 	notes.Entry
 	session *history.Session
 	given   *estimate.Correction
+	typed   *estimate.Range // in the log that had the entry before
 }
 
 // entries returns the day's entries in time order, and how they were estimated.
-func (d daySource) entries() (all []entry, estimated map[string]storedEstimate, err error) {
+func (d daySource) entries() (all []entry, estimated map[string]ledger.Estimate, err error) {
 	s := d.scope
-	estimated, _, err = estimates.Get(s.Ledger.Reader, d.Day.String())
+	estimated, _, err = ledger.Estimates.Get(s.Ledger, d.Day.String())
 	if err != nil {
 		return nil, nil, err
 	}
 	for session, span := range d.uncovered() {
-		story, err := s.Query.Story(session)
+		story, err := s.Query.StoryWith(session, s.Query.Edits(session).MadeOutside(noteid.OfDay(d.Day)).Corrections())
 		if err != nil {
 			return nil, nil, err
 		}
 		if part, earns := story.Part(session.Spans, span[0], span[1]); earns {
-			all = append(all, entry{d.entry(session, story, part), session, givenCorrection(story, session, span)})
+			e := entry{d.entry(session, story, part), session, givenCorrection(story, session, span), nil}
+			if hours, typed := story.Edits.Estimate(span[0], span[1]); typed {
+				e.typed = &hours
+			}
+			e.Minutes = story.Edits.Minutes(session.Spans, span[0], span[1])
+			all = append(all, e)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b entry) int { return cmp.Compare(a.Start, b.Start) })
 	if estimated == nil {
-		estimated = map[string]storedEstimate{}
+		estimated = map[string]ledger.Estimate{}
 	}
 	used := map[string]bool{}
 	for _, e := range estimated {
@@ -61,21 +68,16 @@ func (d daySource) entries() (all []entry, estimated map[string]storedEstimate, 
 		stored.Mix, stored.Minutes, stored.Given = e.Mix, e.Minutes, e.given
 		estimated[hashID] = stored
 		e.BlockID = stored.BlockID
-		e.Hours, _ = stored.hours()
+		e.Hours, _ = stored.Hours()
+		e.Hours = *cmp.Or(e.typed, &e.Hours)
 	}
 	return all, estimated, nil
 }
 
 // entry returns an entry without its block id and estimate.
 func (d daySource) entry(session *history.Session, story *digest.Story, part digest.Part) notes.Entry {
-	return notes.Entry{Entry: part.Entry(), Project: session.Project.Name, Dir: session.Dir, Agent: registry.Label(session.Agent), TitleByModel: story.ByModel,
+	return notes.Entry{Entry: part.Entry(), SessionID: session.SessionID(), Project: session.Project.Name, Dir: session.Dir, Agent: registry.Label(session.Agent), TitleByModel: story.ByModel,
 		Session: d.Links.To(noteid.Session+session.ID(), story.Title), Minutes: estimate.Shown(part.Active), Zone: d.scope.Config.Zone}
-}
-
-// A foreign is an entry that another tool wrote, such as the /session-summary skill.
-type foreign struct {
-	Minute int    `json:"minute"`
-	Dir    string `json:"dir"`
 }
 
 // uncovered yields each of the day's sessions with the part of the day that no foreign entry tells
@@ -106,7 +108,7 @@ func (d daySource) uncovered() iter.Seq2[*history.Session, usage.Span] {
 
 // subjectOf returns the session of Claude's in an entry's directory that was last active in the quarter hour
 // before the entry's minute ended, and that instant.
-func (d daySource) subjectOf(day calendar.Day, f foreign) (best *history.Session, end int64) {
+func (d daySource) subjectOf(day calendar.Day, f dailylog.Foreign) (best *history.Session, end int64) {
 	const minute = 60_000
 	end = day.Clock(f.Minute, d.scope.Config.Zone).UnixMilli() + minute
 	var bestActive, bestRequest int64

@@ -8,7 +8,6 @@ import (
 	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
-	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/noteid"
@@ -23,33 +22,6 @@ func givenCorrection(story *digest.Story, session *history.Session, span usage.S
 	}
 	part, _ := story.Part(session.Spans, span[0], min(span[1], given.Through+1))
 	return &estimate.Correction{Mix: part.Mix, Minutes: max(1, part.Mix.Total()), Hours: given.Hours}
-}
-
-// hours returns the manual equivalent that we write, and the same before rounding.
-func (e storedEstimate) hours() (shown, exact estimate.Range) {
-	if e.Given != nil {
-		return e.Given.Hours, e.Given.Hours
-	}
-	return e.Multipliers.Hours(e.Mix), e.Multipliers.Exact(e.Mix)
-}
-
-// putEstimates stores how a day's entries were estimated. An estimate that you gave is the entry's
-// correction, unless you typed one in the log.
-func putEstimates(tx *ledger.Tx, day calendar.Day, estimated map[string]storedEstimate) {
-	estimates.Put(tx, day.String(), estimated)
-	for _, e := range estimated {
-		if e.Given == nil {
-			continue
-		}
-		known, _, _ := corrections.Get(tx.Reader, day.String()) // After an error, tx refuses all else.
-		if known == nil {
-			known = map[string]correction{}
-		}
-		if known[e.BlockID].Lines == "" {
-			known[e.BlockID] = correction{Correction: *e.Given}
-			corrections.Put(tx, day.String(), known)
-		}
-	}
 }
 
 // ReportOn makes a session's last entry the report's Latest, or none if it has none. It follows Publish.
@@ -69,7 +41,7 @@ func (s *Scope) ReportOn(id string) error {
 			continue
 		}
 		latest := &Latest{Entry: entries[at].Entry, SessionID: session.SessionID(), Day: day, Path: s.Index.Paths[noteid.OfDay(day)]}
-		typed, _, err := corrections.Get(s.Ledger.Reader, day.String())
+		typed, _, err := ledger.Corrections.Get(s.Ledger, day.String())
 		if c := typed[latest.BlockID]; entries[at].given != nil && strings.Contains(c.Lines, dailylog.EstimateLabel) && c.Hours != latest.Hours {
 			latest.Hours = c.Hours
 			s.Trouble.Warn("the estimate that you typed in %s stays; change it there", s.Index.Absolute(latest.Path))

@@ -22,7 +22,7 @@ func dailyLinkTargets(s *Scope) (targets []publish.Target, _ error) {
 	if !s.Config.Notes.DailyNoteLink || s.Config.DailyNote.Heading != "" || s.Purge.All {
 		return nil, nil
 	}
-	claimed, days := map[calendar.Day]bool{}, s.logs.days()
+	claimed, days := map[calendar.Day]bool{}, s.logDays()
 	for _, claim := range s.Machines.Claims {
 		for _, day := range claim.Linked {
 			claimed[day] = true

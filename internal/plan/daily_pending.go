@@ -21,7 +21,7 @@ import (
 func PendingDays(r *ledger.Reader, v ledger.VaultID, h *history.History) (waiting, unwritten []calendar.Day, err error) {
 	known, err := r.Notes(v)
 	for id, n := range known {
-		var memo dayMemo
+		var memo dailylog.Memo
 		if day, isDay := noteid.DayOf(id); isDay && !n.Deleted && json.Unmarshal(n.Memo, &memo) == nil && memo.Waiting {
 			waiting = append(waiting, day)
 		}

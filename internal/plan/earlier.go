@@ -13,6 +13,7 @@ import (
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/report/standup"
+	"vaultsync/internal/summary"
 	"vaultsync/vault"
 )
 
@@ -64,12 +65,12 @@ func (s sessionSource) earlier(old []byte) (drafts []string) {
 	}
 	links := maps.Clone(s.Links)
 	for _, day := range s.Session.DaysIn(zone) {
-		links[noteid.OfDay(day)] = s.scope.logs.path(day)
+		links[noteid.OfDay(day)] = cmp.Or(s.scope.Index.Paths[noteid.OfDay(day)], s.scope.dayPath(day))
 	}
 	undisturbed := *s.Session
 	undisturbed.LaterCommits = history.LaterCommits{}
 	for _, session := range []*history.Session{s.Session, &undisturbed} {
-		if view, err := q.SummaryAt(session, end.Add(time.Second-time.Millisecond), zone, links); err == nil {
+		if view, err := summary.ViewAt(q, session, end.Add(time.Second-time.Millisecond), zone, links); err == nil {
 			draft, _ := view.Draft(s.scope.Templates)
 			drafts = append(drafts, draft.Text)
 		}

@@ -9,7 +9,6 @@ import (
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
-	"vaultsync/internal/ledger"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 )
@@ -19,9 +18,7 @@ type overview struct {
 	Work  history.Scope
 	Links notes.Links
 	Saved map[calendar.Day]dailylog.Savings // by the daily logs
-	// Ticked holds the stamps of the session notes in which you may have ticked a listed task.
-	Ticked map[string]ledger.Stamp
-	scope  *Scope
+	scope *Scope
 }
 
 // newOverview returns an overview that can link to its projects and days, and to the notes named.
@@ -52,10 +49,6 @@ func (o *overview) addSessions(limit int, last calendar.Day) {
 	latest, _ := o.latestSessions(limit)
 	recent := o.Work.Within(calendar.Range{First: last - taskWindow + 1, Last: last}).Sessions
 	ids := sessionIDs(slices.Concat(latest, recent))
-	o.Ticked = map[string]ledger.Stamp{}
-	for _, id := range ids[len(latest):] {
-		o.Ticked[id] = o.scope.Index.OnDisk[id]
-	}
 	for _, session := range latest {
 		ids = append(ids, noteid.OfDay(calendar.At(session.End(), o.scope.Config.Zone)))
 	}
@@ -103,29 +96,23 @@ func (o overview) taskRows(last calendar.Day) (rows []notes.TaskRow, err error) 
 		if err != nil {
 			return nil, err
 		}
-		tasks := story.OpenSince(from)
-		if len(tasks) > 0 && !notes.Drops(o.scope.Config.Summary.Drop, notes.PendingSection) && !o.scope.Templates.NoTasks {
-			if note := o.scope.Index.Parse(noteid.Session + s.ID()); note != nil {
-				tasks = slices.DeleteFunc(tasks, func(task digest.Point) bool { return !note.HasOpenTask(notes.PendingText(task)) })
-			}
-		}
-		for _, task := range tasks {
-			rows = append(rows, notes.TaskRow{Task: task.Text, ByModel: task.ByModel, Session: o.sessionLink(s)})
+		for _, task := range story.OpenSince(from) {
+			rows = append(rows, notes.TaskRow{Point: task, SessionID: s.SessionID(), Session: o.sessionLink(s)})
 		}
 	}
 	return rows, nil
 }
 
-// decisions lists those of all sessions, the latest day first.
-func (o overview) decisions() (all []notes.Decision, _ error) {
+// decisions lists those of all sessions for a note, the latest day first.
+func (o overview) decisions(note string) (all []notes.Decision, _ error) {
 	for _, s := range o.Work.Sessions {
-		story, err := o.scope.Query.Story(s)
+		story, err := o.scope.Query.StoryWith(s, o.scope.Query.Edits(s).MadeOutside(note))
 		if err != nil {
 			return nil, err
 		}
 		for _, point := range story.Notes {
-			if point.Kind == digest.KindDecision {
-				all = append(all, notes.Decision{Day: calendar.At(point.At, o.scope.Config.Zone), Text: point.Text, ByModel: point.ByModel, Session: o.sessionLink(s)})
+			if point.Kind == digest.KindDecision && (!point.Added || point.Yours) {
+				all = append(all, notes.Decision{Day: calendar.At(point.At, o.scope.Config.Zone), Point: point, SessionID: s.SessionID(), Session: o.sessionLink(s)})
 			}
 		}
 	}

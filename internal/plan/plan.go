@@ -6,10 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"vaultsync/internal/config"
-	"vaultsync/internal/edited"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
@@ -18,7 +16,6 @@ import (
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/query"
-	"vaultsync/internal/system/parallel"
 	"vaultsync/internal/system/trouble"
 )
 
@@ -37,17 +34,19 @@ type Kind struct {
 	Fate func(s *Scope, id string) fate
 }
 
-// The kinds, in the stages in which they are written. The claim comes first, so that no machine
-// writes a shared note without having said so. Overviews sum what the daily logs end up holding.
+// A Stage is kinds that are written together.
+type Stage []*Kind
+
+// The stages, in their order. The claim comes first, so that no machine writes a shared note without having said so.
+// Overviews sum what the daily logs end up holding.
 var (
-	firstStage   = []*Kind{claim}
-	sessionStage = []*Kind{sessionNotes, conversations}
-	laterStages  = [][]*Kind{
-		{workItems, dailyLogs},
-		{projects, projectCharts, weeks, months, clients, dashboard, dashboardCharts, bases, skillNotes, records, dailyLinks, dailySections, projectSections},
-		{formerRecords},
-	}
-	kinds = slices.Concat(firstStage, sessionStage, slices.Concat(laterStages...))
+	Claim     = Stage{claim}
+	Sessions  = Stage{sessionNotes, conversations}
+	Logs      = Stage{workItems, dailyLogs}
+	Overviews = Stage{projects, projectCharts, weeks, months, clients, dashboard, dashboardCharts, bases, skillNotes, records, dailyLinks, dailySections, projectSections}
+	Former    = Stage{formerRecords}
+
+	kinds = slices.Concat(Claim, Sessions, Logs, Overviews, Former)
 )
 
 func kindOf(id string) *Kind {
@@ -83,7 +82,7 @@ func Backfill(days calendar.Range, force bool) Selection {
 
 // OneSession selects a session's notes, to be drawn anew.
 func OneSession(id string, force bool) Selection {
-	return Selection{Kinds: sessionStage, Days: calendar.Always, Session: id, Renew: true, Force: force}
+	return Selection{Kinds: Sessions, Days: calendar.Always, Session: id, Renew: true, Force: force}
 }
 
 // Skills selects the skill proposals.
@@ -97,11 +96,27 @@ func Unrecorded() Selection {
 // IsAll reports whether every note is selected, and none specially.
 func (s Selection) IsAll() bool { return len(s.Kinds) == len(kinds) && s.Only == nil && !s.Renew }
 
+// Restores reports whether our text is to be restored in a log, or the note of a session or project.
+func (s Selection) Restores(h *history.History, id string) bool {
+	session := h.ByID[noteid.SessionOf(id)]
+	switch day, isLog := noteid.DayOf(id); {
+	case !s.Force:
+		return false
+	case s.Session != "":
+		return session != nil && session.SessionID() == s.Session
+	case session != nil:
+		return slices.ContainsFunc(session.Days, s.Days.Holds)
+	case isLog:
+		return s.Days.Holds(day)
+	}
+	return slices.ContainsFunc(h.Projects, func(p *history.Project) bool { return noteid.Project+p.Key == id && s.Days.Overlaps(p.Days()) })
+}
+
 // A Scope is what the kinds work from in one run.
 type Scope struct {
 	Selection
 	Config    *config.Config
-	Ledger    *ledger.Ledger
+	Ledger    *ledger.Reader
 	Query     *query.Query
 	Machines  *machines.Group
 	Index     *publish.Index
@@ -113,118 +128,66 @@ type Scope struct {
 	Report Report
 
 	placed         map[string]bool
-	batch          []*history.Session // the sessions whose turn it is
-	logs           *logs
+	early          map[*Kind][]publish.Target // those of the kinds that are not Late
+	batch          []*history.Session         // the sessions whose turn it is
+	logs           logs
 	items          map[string]machines.Item // the work items whose notes this machine writes
 	forgottenItems map[string]bool
-	clientMonths   map[string]bool                // the ids of the notes that have work; nil if that is not known
-	edited         func() (*edited.Reader, error) // for the kinds that follow the daily logs
+	clientMonths   map[string]bool // the ids of the notes that have work; nil if that is not known
 	newlyLinked    []calendar.Day
 	projectNotes   map[*history.Project]string
 	carried        map[string][]carriedText       // by the id of the successor's note
 	listings       map[string]map[string][]string // the files in folders of session notes, by the last word of their names
-	allNotes       []string                       // in the vault, once they were needed
 }
 
-// hugeHistory is a number of sessions that takes tens of megabytes.
-const hugeHistory = 5000
+// Moves returns the notes that are to have another id or path before any is placed.
+func (s *Scope) Moves(dryRun bool) ([]publish.Move, error) {
+	findProjectNotes(s)
+	moves, err := successions(s)
+	if err != nil || dryRun {
+		return moves, err
+	}
+	renames, err := revealingNames(s)
+	return append(moves, renames...), err
+}
 
-// Publish hands write the selected targets, stage by stage. It tells progress of the sessions done.
-func (s *Scope) Publish(write func([]publish.Target) error, progress func(done, total int64)) error {
-	if err := s.prepare(); err != nil {
+// Place gives a path to each note that others may link to before it is written. It follows the moves.
+func (s *Scope) Place() (err error) {
+	s.placed, s.early, s.listings = map[string]bool{}, map[*Kind][]publish.Target{}, map[string]map[string][]string{}
+	if err := loadItems(s); err != nil {
 		return err
 	}
-	early := map[*Kind][]publish.Target{}
+	s.linkToOthers()
+	if err := s.UseLogs(); err != nil {
+		return err
+	}
 	for _, kind := range kinds {
 		if kind.Late {
 			continue
 		}
-		targets, err := s.place(kind)
-		if err != nil {
+		if s.early[kind], err = s.place(kind); err != nil {
 			return err
 		}
-		early[kind] = targets
 	}
-	retirements := s.retirements()
+	s.Retirements() // Nothing is to link to those.
 	linkToProjectNotes(s)
-	writeStage := func(stage []*Kind) error {
-		var all []publish.Target
-		for _, kind := range stage {
-			if kind.Late {
-				targets, err := s.place(kind)
-				if err != nil {
-					return err
-				}
-				all = append(all, targets...)
-			}
-			all = append(all, early[kind]...)
-		}
-		return write(s.picked(all))
-	}
-	if err := writeStage(firstStage); err != nil {
-		return err
-	}
-	// Sessions go in batches, so that each is digested once for its story and its notes.
-	var done int64
-	batches := s.Query.Batches()
-	for _, s.batch = range batches {
-		if err := s.Query.StoreStories(s.Ledger, s.batch); err != nil {
-			return err
-		}
-		if err := writeStage(sessionStage); err != nil {
-			return err
-		}
-		done += int64(len(s.batch))
-		progress(done, int64(len(s.Query.Sessions)))
-	}
-	if len(batches) > 1 { // A commit in a later batch may have settled what an earlier session left open.
-		s.batch = s.Query.Sessions
-		if len(s.batch) > hugeHistory {
-			parallel.Economize() // The notes that follow are each drawn from thousands of sessions.
-		}
-		if err := writeStage(sessionStage); err != nil {
-			return err
-		}
-	}
-	if slices.ContainsFunc(s.Query.Sessions, func(session *history.Session) bool { return len(session.Gaps) > 0 }) {
-		retirements = s.retirements() // Its story may show that none of a session's turns is left.
-	}
-	for _, stage := range laterStages {
-		if err := writeStage(stage); err != nil {
-			return err
-		}
-	}
-	if err := write(s.picked(retirements)); err != nil {
-		return err
-	}
-	if err := s.logs.remember(); err != nil {
-		return err
-	}
-	warnOfExcluded(s)
-	return s.completeReport()
+	return nil
 }
 
-func (s *Scope) prepare() (err error) {
-	s.placed, s.listings = map[string]bool{}, map[string]map[string][]string{}
-	s.edited = sync.OnceValues(func() (*edited.Reader, error) {
-		return edited.NewReader(s.Query, s.Ledger.Reader, s.Index.Site, s.Config.Redactor, new(trouble.Log)) // Writing a note reports its trouble.
-	})
-	if err := s.Query.LookForCommits(s.Ledger); err != nil {
-		return err
+// Targets returns the selected notes of a stage. Of the notes of sessions, it gives those of a batch.
+func (s *Scope) Targets(stage Stage, batch []*history.Session) (all []publish.Target, _ error) {
+	s.batch = batch
+	for _, kind := range stage {
+		if kind.Late {
+			targets, err := s.place(kind)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, targets...)
+		}
+		all = append(all, s.early[kind]...)
 	}
-	findProjectNotes(s)
-	if err := followProjects(s); err != nil {
-		return err
-	}
-	if err := loadItems(s); err != nil {
-		return err
-	}
-	if err := renameRevealing(s); err != nil {
-		return err
-	}
-	s.linkToOthers()
-	s.logs, err = readLogs(s)
-	return err
+	return s.picked(all), nil
 }
 
 func (s *Scope) selects(kind *Kind) bool {

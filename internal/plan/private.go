@@ -13,55 +13,37 @@ import (
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes/layout"
+	"vaultsync/internal/publish"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/phrase"
 	"vaultsync/internal/text/shell"
 )
 
-// renameRevealing names a session's notes after its current title, where the name that we gave them
-// may hold a secret or tell of a turn that is no longer told there. Our links follow as notes are drawn.
-func renameRevealing(s *Scope) error {
-	if s.Ledger.DryRun {
-		return nil
-	}
-	var ids []string
-	for id, n := range s.Index.Notes {
-		session := s.Query.ByID[noteid.SessionOf(id)]
+// revealingNames returns the moves that name a session's notes after its current title, where the name that we gave
+// them may hold a secret or tell of a turn that is no longer told there. Our links follow as notes are drawn.
+func revealingNames(s *Scope) (moves []publish.Move, _ error) {
+	for _, id := range s.idsOf("") {
+		n, session := s.Index.Notes[id], s.Query.ByID[noteid.SessionOf(id)]
 		isUnrecorded := !n.Ours && session != nil && session.Owner == s.Machines.Name
-		if s.Purge.MustRename(id) && sessionFate(s, id) == current || isUnrecorded && s.Config.Redactor.Text(n.Path) != n.Path {
-			ids = append(ids, id)
+		mayTell := s.Purge.MustRename(id) && sessionFate(s, id) == current || isUnrecorded && s.Config.Redactor.Text(n.Path) != n.Path
+		if !mayTell {
+			continue
+		}
+		to, err := currentPath(s, n)
+		if err != nil {
+			return nil, err
+		}
+		if to != n.Path {
+			moves = append(moves, publish.Move{ID: id, NewID: id, Path: to, IsPrivate: true,
+				Moved: func(path string) string {
+					return "a note is now " + path + ", since its name may have given too much away; links of your own to it need mending"
+				},
+				Stayed: func(string) string {
+					return "the note of session " + noteid.SessionOf(id) + " has a name that may give too much away, and could not be renamed; rename it yourself"
+				}})
 		}
 	}
-	for _, id := range slices.Sorted(slices.Values(ids)) {
-		if err := renameAfterTitle(s, s.Index.Notes[id]); err != nil {
-			return err
-		}
-	}
-	if len(s.Purge.Renames) == 0 {
-		return nil
-	}
-	return s.Ledger.Write(func(tx *ledger.Tx) { tx.EditPurge(s.Index.ID, func(p *ledger.Purge) { p.Renames = nil }) })
-}
-
-func renameAfterTitle(s *Scope, n *ledger.Note) error {
-	session := noteid.SessionOf(n.ID)
-	to, err := currentPath(s, n)
-	if err != nil || to == n.Path {
-		return err
-	}
-	if s.Index.Has(n.ID) {
-		if s.Index.Move(n.Path, to) != nil {
-			s.Trouble.Fail("the note of session %s has a name that may give too much away, and could not be renamed; rename it yourself", session)
-			return nil //nolint:nilerr // It concerns this note alone.
-		}
-		s.Index.Paths[n.ID] = to
-		s.Trouble.Warn("a note is now %s, since its name may have given too much away; links of your own to it need mending", s.Index.Absolute(to))
-	}
-	return s.Ledger.Write(func(tx *ledger.Tx) {
-		s.Index.PutTombstone(tx, n.ID, n.Path)
-		n.Path = to
-		tx.PutNote(s.Index.ID, n)
-	})
+	return moves, nil
 }
 
 // currentPath returns the note's own if its name is not one of ours.
@@ -69,7 +51,7 @@ func currentPath(s *Scope, n *ledger.Note) (string, error) {
 	id, name, title := noteid.SessionOf(n.ID), path.Base(n.Path), ""
 	session, kind := s.Query.ByID[id], kindOf(n.ID).Layout
 	if session != nil {
-		if err := s.Query.StoreStories(s.Ledger, []*history.Session{session}); err != nil {
+		if err := s.Query.RefreshTitles([]*history.Session{session}); err != nil {
 			return "", err
 		}
 		title = session.Headline

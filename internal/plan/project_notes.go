@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -35,20 +34,23 @@ func findProjectNotes(s *Scope) {
 	}
 }
 
-// findProjectNote follows a note that you moved, as a link would.
+// findProjectNote follows a note that you renamed or moved: by our lines in it, or else as a link would.
 func findProjectNote(s *Scope, file string) string {
 	candidates := []string{file}
-	for _, id := range s.idsOf(noteid.Section + noteid.Project) {
-		if known := s.Index.Notes[id].Path; path.Base(known) == path.Base(file) && !slices.Contains(slices.Collect(maps.Values(s.Config.ProjectNotes)), known) {
-			candidates = append(candidates, known)
-		}
+	if n := s.Index.Notes[projectSectionID(file)]; n != nil && !strings.HasPrefix(n.Path, publish.Trash+"/") {
+		candidates = append(candidates, n.Path)
 	}
 	for _, candidate := range candidates {
 		if _, err := s.Index.Stamp(candidate); err == nil && s.Index.IDOf(candidate) == "" {
 			return candidate
 		}
 	}
-	return s.findByName(file)
+	return s.Index.FindByName(file)
+}
+
+// projectSectionID returns the id that a section gets in a note which has none yet.
+func projectSectionID(file string) string {
+	return noteid.Section + noteid.Project + ledger.HashID(file)
 }
 
 // linkToProjectNotes has links to a project point to your note.
@@ -73,16 +75,16 @@ func projectSectionTargets(s *Scope) (targets []publish.Target, _ error) {
 		files[id] = s.Index.Notes[id].Path
 	}
 	for file := range byFile {
-		id := prefix + ledger.HashID(file)
+		id := projectSectionID(file)
 		for known, was := range files {
-			if _, err := s.Index.Stamp(was); was == file || err != nil && path.Base(was) == path.Base(file) {
+			if was == file {
 				id = known
 			}
 		}
 		files[id] = file
 	}
 	for _, id := range slices.Sorted(maps.Keys(files)) {
-		if visit(s, id, files[id]) {
+		if s.visit(id, files[id]) {
 			targets = append(targets, publish.Target{ID: id, Renew: s.Renew, Source: func() publish.Source { return newProjectSectionSource(s, byFile[files[id]]) }})
 		}
 	}
@@ -107,7 +109,7 @@ func (p projectSectionSource) Render(e *publish.Edit) (err error) {
 	e.Last = len(o.Work.Sessions) == 0
 	if !e.Last {
 		view.Name = o.Work.Sessions[0].Project.Name
-		if view.Decisions, err = o.decisions(); err != nil {
+		if view.Decisions, err = o.decisions(e.ID); err != nil {
 			return err
 		}
 		if view.Tasks, err = o.taskRows(o.lastDay()); err != nil {

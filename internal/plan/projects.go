@@ -74,7 +74,7 @@ func (p projectSource) Render(e *publish.Edit) (err error) {
 		}
 	}
 	view.Files = digest.MostChanged(stories, 10)
-	if view.Decisions, err = o.decisions(); err != nil {
+	if view.Decisions, err = o.decisions(e.ID); err != nil {
 		return err
 	}
 	if view.Tasks, err = o.taskRows(p.Days.Last); err != nil {

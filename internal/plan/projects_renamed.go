@@ -13,6 +13,7 @@ import (
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/project"
+	"vaultsync/internal/publish"
 	"vaultsync/internal/text/inert"
 	"vaultsync/vault"
 )
@@ -24,11 +25,32 @@ const firstSessions = ledger.Facts[string](ledger.KindProjectSession)
 // A carriedText is what you wrote in the note of a project that has become part of another.
 type carriedText struct{ From, Name, Text string }
 
-// followProjects gives the notes of a renamed or merged project to its successor.
-func followProjects(s *Scope) error {
-	first, err := firstSessions.All(s.Ledger.Reader)
-	if err != nil {
+// RememberProjects stores a session of each project, by which its successor is found. One that began in another
+// project says nothing of where this one went.
+func RememberProjects(l *ledger.Ledger, h *history.History) error {
+	first, err := firstSessions.All(l.Reader)
+	changed := map[string]string{}
+	for _, p := range h.Projects {
+		if at := slices.IndexFunc(p.Sessions, func(s *history.Session) bool { return !s.BeganElsewhere }); at >= 0 && first[p.Key] != p.Sessions[at].ID() {
+			changed[p.Key] = p.Sessions[at].ID()
+		}
+	}
+	if err != nil || len(changed) == 0 {
 		return err
+	}
+	return l.Write(func(tx *ledger.Tx) {
+		for key, session := range changed {
+			firstSessions.PutAbout(tx, session, key, session)
+		}
+	})
+}
+
+// successions returns the moves that give the notes of a renamed or merged project to its successor. It comes before
+// [RememberProjects].
+func successions(s *Scope) (moves []publish.Move, _ error) {
+	first, err := firstSessions.All(s.Ledger)
+	if err != nil {
+		return nil, err
 	}
 	successorOf := func(id string) *history.Project {
 		key, _, _ := strings.Cut(id[strings.IndexByte(id, ':')+1:], "/")
@@ -38,7 +60,7 @@ func followProjects(s *Scope) error {
 		at := slices.IndexFunc(s.Query.Sessions, func(session *history.Session) bool {
 			return session.ID() == first[key] || first[key] == "" && project.KeyOf(session.Root) == key
 		})
-		if at < 0 {
+		if at < 0 || s.Query.Sessions[at].BeganElsewhere { // Then the session moved, and not the project.
 			return nil
 		}
 		return s.Query.Sessions[at].Project
@@ -48,53 +70,49 @@ func followProjects(s *Scope) error {
 	// Of several notes, the one with the shortest path stays, since the others' names may have a number.
 	slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(len(s.Index.Notes[a].Path), len(s.Index.Notes[b].Path)) })
 	for _, id := range ids {
-		if successor := successorOf(id); successor != nil && s.Index.Has(id) && s.selects(kindOf(id)) && err == nil {
-			err = moveToSuccessor(s, id, successor)
+		if successor := successorOf(id); successor != nil && s.Index.Has(id) && s.selects(kindOf(id)) {
+			moves = appendSuccession(s, moves, id, successor)
 		}
 	}
-	if err != nil || !slices.ContainsFunc(s.Query.Projects, func(p *history.Project) bool { return first[p.Key] != p.Sessions[0].ID() }) {
-		return err
-	}
-	return s.Ledger.Write(func(tx *ledger.Tx) {
-		for _, p := range s.Query.Projects {
-			firstSessions.PutAbout(tx, p.Sessions[0].ID(), p.Key, p.Sessions[0].ID())
-		}
-	})
+	return moves, nil
 }
 
-func moveToSuccessor(s *Scope, id string, successor *history.Project) error {
-	x, file, successorID := s.Index, s.Index.Notes[id].Path, noteid.Project+successor.Key
-	if _, item, isItem := strings.Cut(id, "/"); isItem {
-		successorID = noteid.WorkItem + successor.Key + "/" + item
-		if x.Has(successorID) {
-			return nil
-		}
-		return x.Rename(id, successorID, file)
+// appendSuccession adds the move of one note. If the successor has a note already, your text is carried there instead.
+func appendSuccession(s *Scope, moves []publish.Move, id string, successor *history.Project) []publish.Move {
+	x, file := s.Index, s.Index.Notes[id].Path
+	m := publish.Move{ID: id, NewID: noteid.Project + successor.Key, Path: file}
+	_, item, isItem := strings.Cut(id, "/")
+	if isItem {
+		m.NewID = noteid.WorkItem + successor.Key + "/" + item
+	}
+	isTaken := x.Has(m.NewID) || slices.ContainsFunc(moves, func(earlier publish.Move) bool { return earlier.NewID == m.NewID })
+	if isItem && isTaken {
+		return moves
+	} else if isItem {
+		return append(moves, m)
 	}
 	old := x.Parse(id)
 	if _, isMapped := s.projectNotes[successor]; isMapped || old == nil || old.Property("claude_note") == "" && !x.Notes[id].Ours {
-		return nil
+		return moves
 	}
 	name := cmp.Or(old.Property("claude_project"), strings.TrimSuffix(path.Base(file), ".md"))
-	if x.Has(successorID) {
-		text, err := x.WithoutOurs(id, notes.Retired())
-		if err == nil && text != nil {
-			s.carried[successorID] = append(s.carried[successorID], carriedText{id, name, string(text)})
+	if isTaken {
+		if text, err := x.WithoutOurs(id, notes.Retired()); err == nil && text != nil { // An error is reported when the note is retired.
+			s.carried[m.NewID] = append(s.carried[m.NewID], carriedText{id, name, string(text)})
 		}
-		return nil //nolint:nilerr // The note is reported when it is retired.
+		return moves
 	}
-	// A note that you named or moved stays where it is.
-	to := projectPath(s, successor)
-	if usual := s.path(layout.Project, layout.Values{Project: name}); file != usual || s.Ledger.DryRun || x.Move(file, to) != nil {
-		to = file
+	if file == s.path(layout.Project, layout.Values{Project: name}) { // A note that you named or moved stays where it is.
+		m.Path = projectPath(s, successor)
 	}
-	if to != file {
-		x.RemoveEmptyFolders(file)
-		s.Trouble.Warn("the project %s is now %s, and its note, with all that you wrote in it, is %s; links of your own to it need mending", name, successor.Name, x.Absolute(to))
-	} else if name != successor.Name {
-		s.Trouble.Warn("the project %s is now %s, and %s stays its note", name, successor.Name, x.Absolute(to))
+	news := "the project " + name + " is now " + successor.Name
+	m.Moved = func(path string) string {
+		return news + ", and its note, with all that you wrote in it, is " + path + "; links of your own to it need mending"
 	}
-	return x.Rename(id, successorID, to)
+	if name != successor.Name {
+		m.Stayed = func(path string) string { return news + ", and " + path + " stays its note" }
+	}
+	return append(moves, m)
 }
 
 // addTo returns a note with the text at its end. A property that the note has with another value

@@ -140,7 +140,7 @@ func recordTargets(s *Scope) (targets []publish.Target, err error) {
 		if slices.ContainsFunc(targets, func(t publish.Target) bool { return t.ID == empty.ID }) {
 			continue
 		}
-		read, err := s.Machines.WasRead(s.Ledger.Reader, file)
+		read, err := s.Machines.WasRead(s.Ledger, file)
 		if err != nil {
 			return nil, err
 		}
@@ -157,7 +157,7 @@ func (m recordMonth) targets(s *Scope, name string) (targets []publish.Target, e
 	slices.SortFunc(m.Hidden, func(a, b usage.Tally) int { return strings.Compare(a.Session, b.Session) })
 	m.Links = s.links(sessionIDs(m.Sessions)...)
 	hash := publish.Hash(m)
-	d, _, err := divisions.Get(s.Ledger.Reader, name)
+	d, _, err := divisions.Get(s.Ledger, name)
 	if err == nil && d.Hash != hash {
 		var lines []machines.Line
 		lines, err = m.lines(s, 0, len(m.Sessions)+len(m.Cache)+len(m.Hidden))

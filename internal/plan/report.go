@@ -59,7 +59,9 @@ type Leader struct {
 	LastWork time.Time // the latest in its records; zero if they hold none
 }
 
-func (s *Scope) completeReport() error {
+// CompleteReport follows the last stage.
+func (s *Scope) CompleteReport() error {
+	warnOfExcluded(s)
 	r, paths := &s.Report, s.Index.Paths
 	for _, part := range s.Query.Parts(s.Session) {
 		r.Note = cmp.Or(r.Note, paths[noteid.Session+part.ID()])
@@ -104,7 +106,7 @@ func (s *Scope) completeReport() error {
 }
 
 // layoutVersion goes up when drafts change, to have every note drawn again.
-const layoutVersion = 4
+const layoutVersion = 5
 
 // SettingsHash returns a hash of what shapes every note.
 func SettingsHash(c *config.Config, t notes.Templates, folder, machine string) uint64 {

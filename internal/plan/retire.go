@@ -53,10 +53,12 @@ func (s *Scope) gone() map[string]fate {
 	return fates
 }
 
-// retirements returns the targets that take our parts out of the notes whose subject is gone.
-func (s *Scope) retirements() (targets []publish.Target) {
+// Retirements returns the targets that take our parts out of the notes whose subject is gone.
+func (s *Scope) Retirements() (targets []publish.Target) {
 	for _, id := range slices.Sorted(maps.Keys(s.gone())) {
-		delete(s.Index.Paths, id)
+		if s.Index.Paths[id] == s.Index.Notes[id].Path { // A project's may lead to a note of yours by now.
+			delete(s.Index.Paths, id)
+		}
 		if s.Index.Has(id) {
 			source := retirement{Retired: id, isDrawing: kindOf(id).Fixed, scope: s}
 			for successor, all := range s.carried {
@@ -67,7 +69,7 @@ func (s *Scope) retirements() (targets []publish.Target) {
 			targets = append(targets, publish.Target{ID: id, Purge: s.Purge.Covers(id), Source: func() publish.Source { return source }})
 		}
 	}
-	return targets
+	return s.picked(targets)
 }
 
 type retirement struct {
@@ -136,5 +138,6 @@ func Forget(tx *ledger.Tx, selection forget.Selection, claims map[string]machine
 	for _, name := range names {
 		subjects = append(subjects, noteid.Skill+name)
 	}
-	return subjects, forgetEstimates(tx, sessions)
+	tx.ForgetEstimates(sessions)
+	return subjects, nil
 }

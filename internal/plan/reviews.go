@@ -8,7 +8,6 @@ import (
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
-	"vaultsync/internal/ledger"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
@@ -61,7 +60,7 @@ func reviews(prefix, kind string, periodOf func(calendar.Day) period) *Kind {
 				targets = append(targets, publish.Target{ID: p.ID, Path: s.path(kind, layout.Values{Date: p.Days.First.Time()}),
 					Activity: activity(s, both.Within(p.Days)), Renew: s.Renew, Source: func() publish.Source {
 						work := both.Within(p.Days)
-						return reviewSource{newOverview(s, both, sessionIDs(work.Sessions)...), p, s.editStamps(work)}
+						return reviewSource{newOverview(s, both, sessionIDs(work.Sessions)...), p}
 					}})
 			}
 			return targets, nil
@@ -71,7 +70,6 @@ func reviews(prefix, kind string, periodOf func(calendar.Day) period) *Kind {
 type reviewSource struct {
 	Overview overview // of the period and the one before
 	Period   period
-	Edits    []ledger.Stamp
 }
 
 func (r reviewSource) Render(e *publish.Edit) error {
@@ -90,22 +88,18 @@ func (r reviewSource) Render(e *publish.Edit) error {
 		day, _ := calendar.Parse(f.Key)
 		view.Days = append(view.Days, notes.Row{Name: o.Links.To(noteid.OfDay(day), day.Time().Format(rowDay)), Figures: f})
 	}
-	if err := r.addResults(&view, work, e); err != nil {
+	if err := r.addResults(&view, work); err != nil {
 		return err
 	}
-	reader, err := o.scope.edited()
-	if err != nil {
-		return err
-	}
-	told, err := standup.Of(o.scope.Query, reader, work)
+	told, err := standup.Of(o.scope.Query, work)
 	if err != nil {
 		return err
 	}
 	for list, lines := range map[*[]notes.Result][]standup.Line{&view.Next: told.Next, &view.Blocked: told.Blocked} {
 		for _, line := range standup.ByProject(lines) {
 			if line.Day >= p.Days.First {
-				point := digest.Point{Text: line.Session.Project.Name + ": " + line.Text, ByModel: line.ByModel}
-				*list = append(*list, notes.Result{Point: point, Session: o.dayLink(line.Session, line.Day)})
+				point := line.WithText(line.Session.Project.Name + ": " + line.Text)
+				*list = append(*list, notes.Result{Point: point, SessionID: line.Session.SessionID(), Session: o.dayLink(line.Session, line.Day)})
 			}
 		}
 	}
@@ -116,16 +110,10 @@ func (r reviewSource) Render(e *publish.Edit) error {
 	return o.merge(e, draft)
 }
 
-// addResults leaves out a line that you changed or deleted when lines had no links.
-func (r reviewSource) addResults(view *notes.ReviewView, work history.Scope, e *publish.Edit) error {
+func (r reviewSource) addResults(view *notes.ReviewView, work history.Scope) error {
 	o := r.Overview
-	record, err := o.scope.Index.Record(&e.Note)
-	if err != nil {
-		return err
-	}
-	edits, _ := record.Edits(e.Old) // The merge reports the error.
 	from, to := o.scope.Query.Bounds(work.Days)
-	byProject, links := map[string][][]digest.Point{}, map[string]notes.Link{}
+	byProject, lines := map[string][][]digest.Point{}, map[string]notes.Result{}
 	for _, s := range work.Sessions {
 		story, err := o.scope.Query.Story(s)
 		if err != nil {
@@ -134,8 +122,9 @@ func (r reviewSource) addResults(view *notes.ReviewView, work history.Scope, e *
 		part, _ := story.Part(s.Spans, from, to)
 		points := story.Results(part)
 		for _, point := range points {
-			key := s.Project.Name + "\n" + point.Text
-			links[key] = cmp.Or(links[key], o.dayLink(s, calendar.At(cmp.Or(point.At, part.Start), o.scope.Config.Zone)))
+			if key := s.Project.Name + "\n" + point.Text; lines[key].SessionID == "" {
+				lines[key] = notes.Result{Point: point, SessionID: s.SessionID(), Session: o.dayLink(s, calendar.At(cmp.Or(point.At, part.Start), o.scope.Config.Zone))}
+			}
 		}
 		if len(points) > 0 {
 			byProject[s.Project.Name] = append(byProject[s.Project.Name], points)
@@ -145,9 +134,7 @@ func (r reviewSource) addResults(view *notes.ReviewView, work history.Scope, e *
 		points, more := digest.ShareOut(byProject[row.Key], r.Period.Results)
 		results := notes.Results{Project: row.Key, More: more}
 		for _, point := range points {
-			if len(e.Old) == 0 || o.scope.Force || !edits.Removed(notes.Result{Point: point}.Line()) {
-				results.Lines = append(results.Lines, notes.Result{Point: point, Session: links[row.Key+"\n"+point.Text]})
-			}
+			results.Lines = append(results.Lines, lines[row.Key+"\n"+point.Text])
 		}
 		if len(points) > 0 {
 			view.Results = append(view.Results, results)

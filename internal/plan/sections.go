@@ -3,13 +3,11 @@ package plan
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"vaultsync/internal/digest"
-	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/noteid"
@@ -62,7 +60,7 @@ func dailySectionTargets(s *Scope) (targets []publish.Target, _ error) {
 		}
 	}
 	for _, day := range slices.Sorted(maps.Keys(files)) {
-		if id := prefix + day.String(); s.Days.Holds(day) && visit(s, id, files[day]) {
+		if id := prefix + day.String(); s.Days.Holds(day) && s.visit(id, files[day]) {
 			targets = append(targets, publish.Target{ID: id, Renew: s.Renew, Source: func() publish.Source {
 				work := s.Query.Over(day.Alone())
 				return dailySectionSource{newOverview(s, work, sessionIDs(work.Sessions)...)}
@@ -72,31 +70,9 @@ func dailySectionTargets(s *Scope) (targets []publish.Target, _ error) {
 	return targets, nil
 }
 
-// visit reports whether a note of yours exists. A purge also reaches one that you moved.
-func visit(s *Scope, id, file string) bool {
-	if s.Index.Visit(id, file) {
-		return true
-	}
-	n := s.Index.Notes[id]
-	return n != nil && s.Purge.Covers(id) && s.Index.Visit(id, s.findByName(n.Path))
-}
-
-// findByName returns the path of the one note that a link to that file would reach, or "".
-func (s *Scope) findByName(file string) string {
-	if s.allNotes == nil {
-		s.allNotes, _ = s.Index.Walk(".")
-	}
-	ours := map[string]bool{}
-	for id, n := range s.Index.Notes {
-		ours[n.Path] = !noteid.IsYours(id)
-	}
-	found := slices.DeleteFunc(slices.Clone(s.allNotes), func(other string) bool {
-		return ours[other] || !strings.EqualFold(path.Base(other), path.Base(file))
-	})
-	if len(found) != 1 {
-		return ""
-	}
-	return found[0]
+// visit reports whether a note of yours is there to write in. Only a purge reaches one in the trash.
+func (s *Scope) visit(id, file string) bool {
+	return (s.Purge.Covers(id) || !strings.HasPrefix(file, publish.Trash+"/")) && s.Index.Visit(id, file)
 }
 
 type dailySectionSource struct{ Overview overview }
@@ -123,7 +99,7 @@ func (o overview) mergeSection(e *publish.Edit, sessions []*history.Session, dra
 		}
 		if part, earns := story.Part(s.Spans, from, to); earns {
 			best := append(digest.Best(part.Accomplishments(), 1), digest.Point{})[0]
-			mentions = append(mentions, notes.Mention{ID: s.ID(), Start: time.UnixMilli(part.Start).In(o.scope.Config.Zone), Minutes: estimate.Shown(part.Active),
+			mentions = append(mentions, notes.Mention{ID: s.ID(), Start: time.UnixMilli(part.Start).In(o.scope.Config.Zone), Minutes: story.Edits.Minutes(s.Spans, from, to),
 				Session: o.Links.To(noteid.Session+s.ID(), story.Title), Project: o.projectLink(s.Project), Outcome: best})
 			outcomes = append(outcomes, append([]digest.Point{{}}, story.Outcomes...))
 		}

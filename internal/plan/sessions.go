@@ -15,6 +15,7 @@ import (
 	"vaultsync/internal/notes/layout"
 	"vaultsync/internal/publish"
 	"vaultsync/internal/query"
+	"vaultsync/internal/summary"
 )
 
 var sessionNotes = &Kind{Prefix: noteid.Session, Layout: layout.Session, Late: true, Targets: sessionTargets, Fate: sessionFate}
@@ -106,7 +107,7 @@ func newSessionSource(s *Scope, session *history.Session) sessionSource {
 }
 
 func (s sessionSource) Render(e *publish.Edit) error {
-	view, err := s.scope.Query.Summary(s.Session, query.Part{}, s.Links)
+	view, err := summary.View(s.scope.Query, s.Session, query.Part{}, s.Links)
 	if err != nil {
 		return err
 	}
@@ -114,7 +115,6 @@ func (s sessionSource) Render(e *publish.Edit) error {
 	if err != nil {
 		return publish.Refuse(err)
 	}
-	e.Memo = []byte(titleIsRead)
 	draft.Earlier = func() []string { return s.earlier(e.Old) }
 	return e.Merge(draft)
 }

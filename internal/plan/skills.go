@@ -13,12 +13,12 @@ import (
 )
 
 var skillNotes = &Kind{Prefix: noteid.Skill, Layout: layout.Skill, Shared: true, Targets: skillTargets, Fate: func(s *Scope, id string) fate {
-	_, proposed, err := skills.Proposals.Get(s.Ledger.Reader, strings.TrimPrefix(id, noteid.Skill))
+	_, proposed, err := skills.Proposals.Get(s.Ledger, strings.TrimPrefix(id, noteid.Skill))
 	return goneUnless(s, id, proposed || err != nil)
 }}
 
 func skillTargets(s *Scope) (targets []publish.Target, err error) {
-	proposals, err := skills.Proposals.All(s.Ledger.Reader)
+	proposals, err := skills.Proposals.All(s.Ledger)
 	for _, c := range sortedValues(proposals) {
 		if id := noteid.Skill + c.Name; s.writes(s.Config.Notes.Skills, id) {
 			targets = append(targets, publish.Target{ID: id, Path: s.path(layout.Skill, layout.Values{Title: c.Name}), Activity: uint64(len(c.Sessions)),

@@ -56,7 +56,7 @@ func forgetItems(tx *ledger.Tx, p *history.Project, claims map[string]machines.C
 // loadItems starts from the items that this machine has claimed, since a note outlives its workspace.
 func loadItems(s *Scope) (err error) {
 	s.items = map[string]machines.Item{}
-	s.forgottenItems, err = ledger.ForgottenMarks.All(s.Ledger.Reader)
+	s.forgottenItems, err = ledger.ForgottenMarks.All(s.Ledger)
 	for _, item := range s.Machines.Claims[s.Machines.Name].Items {
 		if s.Index.Has(item.ID) && !s.forgottenItems[ledger.HashID(item.ID)] && !isExcludedItem(s, item.ID) && !s.Purge.Touched(item.ID) {
 			item.Key, item.Title = s.Config.Redactor.Text(item.Key), s.Config.Redactor.Text(item.Title)

@@ -24,7 +24,7 @@ type Index struct {
 	Paths  map[string]string // of the notes that exist or are about to
 	Missed []string          // the notes that this run is the first to find deleted
 
-	ledger   *ledger.Ledger
+	ledger   *ledger.Ledger               // only its Reader is set if the index is from Look
 	taken    map[string]string            // ids by folded path
 	listed   map[string]map[string]string // in each folder, its files by folded path
 	searched bool
@@ -114,12 +114,17 @@ func (x *Index) freePath(t Target) string {
 	return file
 }
 
-// Parse returns a note as it is, or in a dry run as it would be. It is nil if it cannot be read.
-func (x *Index) Parse(id string) *vault.Note {
-	data, drafted := x.dryRun[x.Paths[id]]
-	if !drafted {
-		data, _ = x.Read(x.Paths[id])
+// Text returns a file as it is, or in a dry run as it would be.
+func (x *Index) Text(file string) ([]byte, error) {
+	if data, drafted := x.dryRun[file]; drafted {
+		return data, nil
 	}
+	return x.Read(file)
+}
+
+// Parse returns the note with that id, or nil if it cannot be read.
+func (x *Index) Parse(id string) *vault.Note {
+	data, _ := x.Text(x.Paths[id])
 	if note, err := vault.Parse(data); err == nil && data != nil {
 		return note
 	}
@@ -145,46 +150,12 @@ func (x *Index) Record(n *ledger.Note) (record vault.Record, err error) {
 	return record, nil
 }
 
-// Remember stores a memo of a note that was read and not drawn, so that it need not be read again.
-func (x *Index) Remember(tx *ledger.Tx, id string, memo []byte) {
-	const onlyRead = 2 // No hash of inputs is even.
-	n := x.Notes[id]
-	n.Stamp, n.InputHash, n.Memo, n.Untouched = x.OnDisk[id], onlyRead, memo, false
-	tx.PutNote(x.ID, n)
-}
-
 // Drop ends all knowledge of a note.
 func (x *Index) Drop(tx *ledger.Tx, id string) {
 	delete(x.Notes, id)
 	delete(x.OnDisk, id)
 	delete(x.Paths, id)
 	tx.DropNote(x.ID, id)
-}
-
-// Visit takes a note of yours for the file with that id, and reports whether it exists.
-func (x *Index) Visit(id, file string) bool {
-	now, err := x.Stamp(file)
-	if err == nil {
-		x.Notes[id] = cmp.Or(x.Notes[id], &ledger.Note{ID: id, Exists: true})
-		x.Notes[id].Path, x.OnDisk[id] = file, now
-	}
-	return err == nil
-}
-
-// Rename gives all that we know of a note to another id, whose note is now that file.
-func (x *Index) Rename(id, to, file string) error {
-	n, seen := *x.Notes[id], x.OnDisk[id]
-	n.ID, n.Path, n.InputHash = to, file, 0
-	return x.ledger.Update(func(tx *ledger.Tx) error {
-		record, err := tx.MergeRecord(x.ID, id)
-		x.Drop(tx, id)
-		x.Notes[to], x.OnDisk[to], x.Paths[to] = &n, seen, file
-		tx.PutNote(x.ID, &n)
-		if record != nil {
-			tx.PutMergeRecord(x.ID, to, record)
-		}
-		return err
-	})
 }
 
 // WithoutOurs returns a note without our parts and headings, or nil if nothing else is in it.

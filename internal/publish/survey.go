@@ -26,6 +26,8 @@ type SurveyOptions struct {
 	MayBeEmpty bool
 	// Ignore picks the notes that are neither looked at nor followed.
 	Ignore func(id string) bool
+	// IsSection picks those of them that are your own, and followed by the lines that we wrote in them.
+	IsSection func(id string) bool
 	// Fixed picks the files that nobody else writes. If one has changed, the ledger has missed a run
 	// and may not know every note.
 	Fixed func(id string) bool
@@ -64,7 +66,23 @@ func Survey(l *ledger.Ledger, site *Site, o SurveyOptions) (*Index, error) {
 	for _, entry := range x.List(x.Folder) { // Another tool may have put a note there that its name tells.
 		x.Adopt(x.Identify(entry.Name(), nil), path.Join(x.Folder, entry.Name()))
 	}
-	return x, err
+	if err != nil {
+		return nil, err
+	}
+	return x, x.followSections(o)
+}
+
+// Look is Survey for a command that writes no note. It stores nothing.
+func Look(r *ledger.Reader, site *Site, o SurveyOptions) (*Index, error) {
+	notes, err := r.Notes(site.ID)
+	if err != nil {
+		return nil, err
+	}
+	x := &Index{Site: site, Notes: notes, ledger: &ledger.Ledger{Reader: r}}
+	if slices.ContainsFunc(x.lookAtAll(o), func(n *ledger.Note) bool { return n.Exists }) {
+		x.search()
+	}
+	return x, nil
 }
 
 // sweep removes the temporary files of writes that were not seen to end.

@@ -20,18 +20,11 @@ type Tombstone struct {
 // tombstones holds them by the vault's id and the hash of the path.
 const tombstones = ledger.Facts[Tombstone](ledger.KindTombstone)
 
-func (s *Site) tombstoneKey(file string) string { return s.ID.String() + " " + ledger.HashID(file) }
+func (s *Site) tombstoneKey(file string) string { return s.ID.Key(ledger.HashID(file)) }
 
 // Tombstones returns the vault's tombstones by the hashes of their paths.
 func (s *Site) Tombstones(r *ledger.Reader) (map[string]Tombstone, error) {
-	all, err := tombstones.All(r)
-	own := map[string]Tombstone{}
-	for key, t := range all {
-		if hashID, found := strings.CutPrefix(key, s.ID.String()+" "); found {
-			own[hashID] = t
-		}
-	}
-	return own, err
+	return tombstones.InVault(r, s.ID)
 }
 
 // PutTombstone leaves a tombstone at a note's path.

@@ -8,7 +8,6 @@ import (
 	"vaultsync/internal/agent"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
-	"vaultsync/internal/ledger"
 	"vaultsync/internal/project"
 	"vaultsync/internal/system/parallel"
 )
@@ -20,18 +19,10 @@ type Detail struct {
 	Resume string         // the command that takes it up again on this machine, or ""
 }
 
-// CurrentStory is Story with the work that no sync has seen yet. It stores nothing.
-func (q *Query) CurrentStory(s *history.Session) (*digest.Story, error) {
-	if !IsStale(s) || s.Machine != "" {
-		return q.Story(s)
-	}
-	detail, err := q.Detail(s)
-	return detail.Story, err
-}
-
 // Detail digests a session. Calls for different sessions may run concurrently.
 func (q *Query) Detail(s *history.Session) (detail Detail, err error) {
-	if detail.Story, err = q.Story(s); err != nil || s.Local == nil {
+	if s.Local == nil {
+		detail.Story, err = q.Story(s)
 		return detail, err
 	}
 	var d digested
@@ -40,19 +31,21 @@ func (q *Query) Detail(s *history.Session) (detail Detail, err error) {
 		if err != nil {
 			return detail, err
 		}
-		d, detail.Story = built.digested, new(digest.Story)
-		if err := ledger.DecodeJSON(built.story, detail.Story); err != nil {
+		d = built.digested
+		detail.Story, err = decodeStory(built.data, s)
+		if err != nil {
 			return detail, err
 		}
-		detail.Story.DropUntil(s.DroppedUntil)
-		detail.Story.Notes = withoutLapsed(detail.Story.Notes, s, detail.Story.Branch)
+	} else if detail.Story, err = q.storedStory(s); err != nil {
+		return detail, err
 	}
+	detail.Story = withEdits(detail.Story, s, q.Edits(s))
 	if d.Digest == nil || s.DroppedUntil != 0 {
 		source, a, err := q.source(s)
 		if err != nil {
 			return detail, err
 		}
-		d = digested{digest.Of(source), a}
+		d = digested{Digest: digest.Of(source), agent: a}
 	}
 	detail.Digest, detail.Resume = d.Digest, cmp.Or(commands(s, d.agent))
 	return detail, nil
@@ -113,7 +106,7 @@ func (q *Query) Latest(dir string) (*history.Session, error) {
 		if s.Local == nil {
 			continue
 		}
-		if story, err := q.CurrentStory(s); err != nil || story.Title != "" {
+		if story, err := q.Story(s); err != nil || story.Title != "" {
 			return s, err
 		}
 	}

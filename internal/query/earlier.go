@@ -2,12 +2,9 @@ package query
 
 import (
 	"slices"
-	"time"
 
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
-	"vaultsync/internal/history/calendar"
-	"vaultsync/internal/notes"
 )
 
 // Instants returns when a session's local events happened, if they can be read.
@@ -26,20 +23,7 @@ func (q *Query) Instants(s *history.Session) (instants []int64) {
 func (q *Query) StoryAt(s *history.Session, at int64) (*digest.Story, error) {
 	source, _, err := q.source(s)
 	source.To = at
-	return new(digest.Of(source).Story(digest.GivenTitle{Text: s.Local.Title, Custom: s.Local.Custom})), err
-}
-
-// SummaryAt returns the view that a session with local events had at an instant, in a time zone.
-func (q *Query) SummaryAt(s *history.Session, at time.Time, zone *time.Location, links notes.Links) (*notes.SessionView, error) {
-	then, local := *s, *s.Local
-	then.Local, local.Headline = &local, ""
-	then.Days = slices.DeleteFunc(s.DaysIn(zone), func(day calendar.Day) bool { return day > calendar.Of(at.In(zone)) })
-	v, err := q.Summary(&then, Part{Side: UpTo, At: func(time.Time) time.Time { return at }}, links)
-	if err != nil {
-		return nil, err
-	}
-	v.Zone, v.Covers, v.UpTo = zone, "", false
-	return v, nil
+	return new(digest.Of(source).Story(digest.GivenTitle{Text: s.Local.Title, Custom: s.Local.Custom}, digest.Supplied{})), err
 }
 
 // addRecorded takes the start of a story from this machine's record, which knows of work whose
@@ -48,7 +32,7 @@ func (q *Query) addRecorded(story *digest.Story, s *history.Session) error {
 	if s.Recorded == nil || len(s.Local.Gaps) > 0 { // The record may tell of turns that are no longer told here.
 		return nil
 	}
-	recorded, err := q.Story(&history.Session{Account: s.Recorded})
+	recorded, err := q.storedStory(&history.Session{Account: s.Recorded})
 	if err != nil {
 		return err
 	}

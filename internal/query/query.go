@@ -1,4 +1,5 @@
-// Package query finds, lists and digests the sessions in a ledger. It needs no lock and no vault.
+// Package query finds, lists and digests the sessions in a ledger, with private work left out and your edits applied.
+// It only reads, and needs no lock and no vault.
 package query
 
 import (
@@ -12,7 +13,6 @@ import (
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest"
-	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/turns"
 	"vaultsync/internal/history/usage"
@@ -35,6 +35,7 @@ type Query struct {
 	config  *config.Config
 	ledger  *ledger.Reader
 	stories storyCache
+	edits   map[string]digest.Edits       // by session
 	counted map[string]bool               // as IsCountedHere gives it
 	recent  map[*history.Session]digested // those whose stories were built last
 }
@@ -147,9 +148,10 @@ func (q *Query) OwnsNote(s *history.Session) bool {
 	return s.Owner == q.Machine && s.Local != nil && s.Mine == s.Local && s.Local.Headline != ""
 }
 
-// digested is a session's digest and the agent whose work it is.
+// digested is a session's digest, its story, and the agent whose work it is.
 type digested struct {
 	*digest.Digest
+	story digest.Story
 	agent agent.Agent
 }
 
@@ -183,8 +185,8 @@ func (q *Query) Outline(s *history.Session) (*digest.Digest, error) {
 func (q *Query) Minutes(s *history.Session) (minutes int) {
 	for _, day := range s.Days {
 		from, to := q.Bounds(day.Alone())
-		if spans := usage.Clip(s.Spans, from, to); len(spans) > 0 {
-			minutes += estimate.Shown(usage.Active(spans))
+		if len(usage.Clip(s.Spans, from, to)) > 0 {
+			minutes += q.Edits(s).Minutes(s.Spans, from, to)
 		}
 	}
 	return max(1, minutes)
@@ -198,7 +200,7 @@ func (q *Query) Attended(s *history.Session) ([]usage.Span, error) {
 	if s.IsAnonymous() || s.Local != nil && s.Local.TellsNothing() {
 		return s.Withheld, nil
 	}
-	story, err := q.CurrentStory(s)
+	story, err := q.Story(s)
 	if err != nil {
 		return nil, err
 	}

@@ -39,29 +39,30 @@ func (q *Query) Batches() (batches [][]*history.Session) {
 	return batches
 }
 
-// StoreStories builds and stores the stories of those sessions that are stale. Their digests are
-// kept until the next call, so that their notes need no second one.
-func (q *Query) StoreStories(l *ledger.Ledger, sessions []*history.Session) error {
+// BuildStories builds the stories of those sessions that are stale, and hands store what the ledger is to keep. Their
+// digests are kept until the next call, so that their notes need no second one.
+func (q *Query) BuildStories(sessions []*history.Session, store func([]ledger.StoredStory) error) error {
 	built, err := q.buildStories(sessions)
 	if err != nil || len(built) == 0 {
 		return err
 	}
-	return l.Write(func(tx *ledger.Tx) {
-		for _, b := range built {
-			b.session.Local.StoryRevision = storyRevision(b.session.Local)
-			if b.session.Machine == "" {
-				b.session.StoryRevision = b.session.Local.StoryRevision // Its account may be a narrowed copy.
-			}
-			tx.PutStory(b.session.Local, b.story)
-			noteCommits(tx, b.session, b.Digest)
+	stories := make([]ledger.StoredStory, len(built))
+	for i, b := range built {
+		s := b.session
+		s.Local.StoryRevision = storyRevision(s.Local)
+		if s.Machine == "" {
+			s.StoryRevision = s.Local.StoryRevision // Its account may be a narrowed copy.
 		}
-	})
+		stories[i] = ledger.StoredStory{Account: s.Local, Story: b.data, Commits: noteCommits(s, b.Digest)}
+		q.stories.forget(s)
+	}
+	return store(stories)
 }
 
 type builtStory struct {
 	session *history.Session
 	digested
-	story []byte
+	data []byte
 }
 
 func (q *Query) buildStories(sessions []*history.Session) ([]builtStory, error) {
@@ -88,16 +89,18 @@ func (q *Query) buildStory(s *history.Session) (builtStory, error) {
 	}
 	source.From = 0
 	d := digest.Of(source)
-	title := digest.GivenTitle{Text: s.Local.Title, Custom: s.Local.Custom}
-	story := d.Story(title)
+	whole := d.Story(digest.GivenTitle{Text: s.Local.Title, Custom: s.Local.Custom}, supplied)
+	var story digest.Story
+	if d.IsTold() {
+		story = whole
+	}
 	if err := q.addRecorded(&story, s); err != nil {
 		return builtStory{}, err
 	}
 	for _, gap := range s.Local.Gaps { // The tally says which of those you attended to.
-		story.Unattended = append(story.Unattended, gap[0])
+		story.Unattended = append(slices.Clip(story.Unattended), gap[0])
 	}
 	slices.Sort(story.Unattended)
-	d.AddSupplied(&story, supplied, title)
 	s.Local.Headline = ""
 	if _, earns := story.Part(s.Local.Spans, 0, digest.Forever); earns {
 		s.Local.Headline = strings.Clone(story.Title) // It would keep all the session's text alive.
@@ -106,5 +109,5 @@ func (q *Query) buildStory(s *history.Session) (builtStory, error) {
 		s.Headline = s.Local.Headline
 	}
 	data, err := json.Marshal(story)
-	return builtStory{s, digested{d, a}, data}, err
+	return builtStory{s, digested{d, whole, a}, data}, err
 }

@@ -17,8 +17,8 @@ type storyCache struct {
 
 const maxCachedStories = 6 << 20
 
-// Story returns a session's stored story, which is not nil and which the caller must not change.
-func (q *Query) Story(s *history.Session) (*digest.Story, error) {
+// storedStory returns a session's story as it was stored last.
+func (q *Query) storedStory(s *history.Session) (*digest.Story, error) {
 	c := &q.stories
 	c.Lock()
 	if c.stories[s] == nil {
@@ -60,16 +60,27 @@ func (c *storyCache) makeRoom() {
 func (c *storyCache) put(s *history.Session, data []byte, readErr error) {
 	c.size += len(data)
 	c.stories[s] = sync.OnceValues(func() (*digest.Story, error) {
-		story := new(digest.Story)
 		if len(data) == 0 {
-			return story, readErr
+			return new(digest.Story), readErr
 		}
-		// Another machine's session gets an empty story if its own cannot be read.
-		if err := ledger.DecodeJSON(data, story); err != nil && s.Machine == "" {
-			return story, err
-		}
-		story.DropUntil(s.DroppedUntil)
-		story.Notes = withoutLapsed(story.Notes, s, story.Branch)
-		return story, nil
+		return decodeStory(data, s)
 	})
+}
+
+// decodeStory gives another machine's session an empty story if its own cannot be read.
+func decodeStory(data []byte, s *history.Session) (*digest.Story, error) {
+	story := new(digest.Story)
+	if err := ledger.DecodeJSON(data, story); err != nil && s.Machine == "" {
+		return story, err
+	}
+	story.DropUntil(s.DroppedUntil)
+	story.Notes = withoutLapsed(story.Notes, s, story.Branch)
+	return story, nil
+}
+
+// forget has a session's story read again.
+func (c *storyCache) forget(s *history.Session) {
+	c.Lock()
+	defer c.Unlock()
+	delete(c.stories, s)
 }

@@ -8,15 +8,12 @@ import (
 	"unicode"
 
 	"vaultsync/internal/agent/event"
-	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/checkpoint"
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/enrich/model"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/usage"
-	"vaultsync/internal/noteid"
-	"vaultsync/internal/notes"
 	"vaultsync/internal/text/shell"
 )
 
@@ -35,40 +32,39 @@ const (
 
 const instantLayout = "2006-01-02 15:04"
 
-// Summary returns the view of a session with local events, linked to those notes that links has.
-func (q *Query) Summary(s *history.Session, part Part, links notes.Links) (*notes.SessionView, error) {
-	v := &notes.SessionView{ID: s.SessionID(), PartID: s.ID(), Agent: s.Agent, Speaker: registry.Label(s.Agent), Dir: s.Dir, Start: s.Start(), End: s.End(), ParentID: s.Parent,
-		Project: links.To(noteid.Project+s.Project.Key, s.Project.Name), Zone: q.Zone, Words: q.config.Summary.Words, Drop: q.config.Summary.Drop}
+// A Summary is a session with local events, or one side of it, in full.
+type Summary struct {
+	digest.Summary
+	Title           string
+	Counted         *history.Session // with only the figures of what is covered
+	Start, End      int64
+	Covers          string        // says what part is covered, if not all
+	Resume, HandOff string        // the command for one of these
+	Prose           model.Summary // by a model outside the session, if that is current
+	Checkpoint      []checkpoint.Group
+}
+
+// Summary sums up a session with local events, with some of your edits.
+func (q *Query) Summary(s *history.Session, part Part, edits digest.Edits) (*Summary, error) {
+	v := &Summary{Counted: s, Start: s.Start(), End: s.End()}
 	d, found := q.recent[s]
-	counted := s
 	if !found || part.Side != "" {
 		source, a, err := q.source(s)
+		var supplied digest.Supplied
 		if err == nil && part.Side != "" {
-			counted, err = q.narrow(s, part, v, &source)
+			v.Counted, err = q.narrow(s, part, v, &source)
+		} else if err == nil {
+			supplied, err = q.supplied(s)
 		}
 		if err != nil {
 			return nil, err
 		}
-		d = digested{digest.Of(source), a}
+		d = digested{Digest: digest.Of(source), agent: a}
+		d.story = d.Story(digest.GivenTitle{Text: s.Title, Custom: s.Custom}, supplied)
 	}
-	v.Summary, v.Title = d.Summary(), s.Local.Headline
-	if v.Title == "" {
-		v.Title = d.Title(digest.GivenTitle{Text: s.Title, Custom: s.Custom})
-	}
-	v.Open = withoutLapsed(v.Open, s, d.Branch)
+	d.story.Notes = withoutLapsed(d.story.Notes, s, d.Branch)
+	v.Summary, v.Title = d.Summary(d.story.WithEdits(edits, false)), cmp.Or(s.Local.Headline, d.story.Title)
 	v.Resume, v.HandOff = commands(s, d.agent)
-	v.Figures, v.Spending, v.Minutes = q.Of(counted).Total(), q.Of(counted).Explain(), q.Minutes(counted)
-	for _, f := range q.Of(counted).Group(history.ByModel) {
-		v.Models = append(v.Models, f.Key)
-	}
-	for _, day := range s.Days {
-		v.Days = append(v.Days, links.To(noteid.OfDay(day), day.String()))
-	}
-	v.Parent = links.To(noteid.Session+s.Parent, s.Parent)
-	if parent := q.ByID[s.Parent]; parent != nil {
-		v.Parent.Text = cmp.Or(parent.Headline, s.Parent)
-	}
-	v.Conversation = links.Conversation(s.ID())
 	prose, err := q.prose(s)
 	if err != nil {
 		return nil, err
@@ -76,22 +72,11 @@ func (q *Query) Summary(s *history.Session, part Part, links notes.Links) (*note
 	if prose.Summary != nil && prose.Of == s.Local.End() && part.Side == "" {
 		v.Prose = *prose.Summary
 	}
-	if part.Side == "" {
-		supplied, err := q.supplied(s)
-		if err != nil {
-			return nil, err
-		}
-		d.AddSuppliedToSummary(&v.Summary, supplied)
-	}
-	if v.OwnIsCurrent && v.Outcome.ByModel {
+	if v.OwnIsCurrent && v.Outcome.ByModel || v.Outcome.Yours {
 		v.Prose.Outcome = ""
 	}
-	if len(s.Local.Gaps) > 0 {
-		return v, nil // Its checkpoint is of the whole session.
-	}
-	groups, err := checkpoint.Shown(q.ledger, s.SessionID())
-	for _, group := range groups {
-		v.Checkpoint = append(v.Checkpoint, notes.Group(group))
+	if len(s.Local.Gaps) == 0 { // A checkpoint is of the whole session.
+		v.Checkpoint, err = checkpoint.Shown(q.ledger, s.SessionID())
 	}
 	return v, err
 }
@@ -115,13 +100,13 @@ func changeDir(dir string) string {
 
 // narrow limits a view and its source to a part, and returns the session with only the figures in
 // it. Tokens are tallied by the quarter hour, so they are counted again up to the instant.
-func (q *Query) narrow(s *history.Session, part Part, v *notes.SessionView, source *digest.Source) (*history.Session, error) {
+func (q *Query) narrow(s *history.Session, part Part, v *Summary, source *digest.Source) (*history.Session, error) {
 	at, name, err := q.boundary(s, source.Events, part)
 	if err != nil {
 		return nil, err
 	}
 	if part.Side == UpTo {
-		source.To, v.Covers, v.UpTo = at, "up to "+name, true
+		source.To, v.Covers = at, "up to "+name
 	} else {
 		source.From, v.Covers = max(source.From, at), "since "+name
 	}
@@ -162,20 +147,4 @@ func (q *Query) boundary(s *history.Session, events []event.Event, part Part) (a
 		return 0, "", config.Errorf("session %s was never compacted; say where to divide it with --at", s.ID())
 	}
 	return at, "the compaction at " + q.clock(at), nil
-}
-
-// ModelRequest returns what a model is told of a session, and the names that its answer may use.
-func (q *Query) ModelRequest(s *history.Session) (model.Request, error) {
-	v, err := q.Summary(s, Part{}, nil)
-	if err != nil {
-		return model.Request{}, err
-	}
-	request := model.Request{Digest: v.Text(), Files: v.Read}
-	for _, file := range v.Files {
-		request.Files = append(request.Files, file.Path)
-	}
-	for _, commit := range v.Commits {
-		request.Commits = append(request.Commits, commit.SHA)
-	}
-	return request, nil
 }

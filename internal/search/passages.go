@@ -8,7 +8,6 @@ import (
 
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/digest"
-	"vaultsync/internal/edited"
 	"vaultsync/internal/history"
 	"vaultsync/internal/query"
 	"vaultsync/internal/text/redact"
@@ -96,10 +95,10 @@ func passageEnd(text string) int {
 }
 
 // addSummary adds what the notes say of a session, as you left them.
-func (c *cutter) addSummary(h *history.History, s *history.Session, e edited.Session) {
+func (c *cutter) addSummary(h *history.History, s *history.Session, e query.Results) {
 	c.add(title, s.Start(), e.Title)
 	c.add(title, s.Start(), s.Title)
-	for k, items := range [][]edited.Item{remark: e.Remarks, decision: e.Decisions, outcome: slices.Concat(e.Done, e.Open)} {
+	for k, items := range [][]query.Result{remark: e.Remarks, decision: e.Decisions, outcome: slices.Concat(e.Done, e.Open)} {
 		for _, item := range items {
 			at := cmp.Or(item.At, max(s.Start(), item.Day.Start(h.Zone)))
 			if item.Yours {
@@ -110,7 +109,6 @@ func (c *cutter) addSummary(h *history.History, s *history.Session, e edited.Ses
 			}
 		}
 	}
-	c.add(summary, s.Start(), strings.Join(e.Unsorted, "\n"))
 }
 
 // addDetail adds what the ledger holds of a session.

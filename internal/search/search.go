@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"vaultsync/internal/config"
-	"vaultsync/internal/edited"
+	"vaultsync/internal/edits"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/noteid"
@@ -26,7 +26,7 @@ import (
 type Searcher struct {
 	Config   *config.Config
 	Query    *query.Query // its sessions are all that can be found
-	Notes    *edited.Reader
+	Notes    *edits.Vault
 	Progress func(done, total int64) // of indexing
 }
 
@@ -68,10 +68,7 @@ func (s *Searcher) Search(ctx context.Context, request Request) ([]Result, error
 	if request.Kind != "" && !slices.Contains(Kinds, request.Kind) {
 		return nil, config.Errorf("there is no kind %q; choose %s", request.Kind, strings.Join(Kinds, ", "))
 	}
-	documents, err := s.documents()
-	if err != nil {
-		return nil, err
-	}
+	documents := s.documents()
 	results, err := s.try(ctx, documents, request)
 	if err == nil || ctx.Err() != nil {
 		return results, err

@@ -28,14 +28,13 @@ type document struct {
 }
 
 // documents returns all that may be shown.
-func (s *Searcher) documents() (all []*document, err error) {
+func (s *Searcher) documents() (all []*document) {
 	for _, session := range s.Query.Sessions {
-		edits, err := s.Notes.Stamp(session)
-		if err != nil {
-			return nil, err
-		}
 		var w pack.Writer
-		w.Hash(edits)
+		w.Hash(session.EditsHash)
+		if id := noteid.Session + session.ID(); s.Notes.IsForeign(id) {
+			w.Hash(s.Notes.Stamp(id))
+		}
 		w.Hash(session.Revision)
 		w.Hash(cmp.Or(session.Local, session.Account).Revision)
 		w.Int(session.DroppedUntil)
@@ -43,9 +42,9 @@ func (s *Searcher) documents() (all []*document, err error) {
 		all = append(all, &document{id: noteid.Session + session.ID(), session: session, project: session.Project, days: session.Days, wanted: xxhash.Sum64(w)})
 	}
 	for _, note := range s.Notes.SharedNotes() {
-		all = append(all, &document{id: note.ID, project: note.Project, days: []calendar.Day{note.Day}, wanted: s.Notes.NoteStamp(note.ID)})
+		all = append(all, &document{id: note.ID, project: note.Project, days: []calendar.Day{note.Day}, wanted: s.Notes.Stamp(note.ID)})
 	}
-	return all, nil
+	return all
 }
 
 // errSessionGone asks for a new file: the words of a deleted row linger in FTS5's pages.
@@ -149,12 +148,16 @@ func (s *Searcher) readSession(session *history.Session, r *prepared) (content, 
 	if err != nil {
 		return content{}, err
 	}
-	left, err := s.Notes.Session(session, detail.Story)
-	if err != nil {
-		return content{}, err
-	}
+	left := s.Query.Results(session, detail.Story)
 	c := cutter{redactor: s.Config.Redactor}
 	c.addSummary(s.Query.History, session, left)
+	if id := noteid.Session + session.ID(); s.Notes.IsForeign(id) { // Your lines cannot be told from its own.
+		lines, err := s.Notes.Remarks(id)
+		if err != nil {
+			return content{}, err
+		}
+		c.add(summary, session.Start(), strings.Join(lines, "\n"))
+	}
 	c.addDetail(session, detail)
 	r.minor = detail.Story.Title == ""
 	if left.Title == "" && detail.Digest != nil {

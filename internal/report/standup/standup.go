@@ -10,7 +10,6 @@ import (
 	"unicode"
 
 	"vaultsync/internal/digest"
-	"vaultsync/internal/edited"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/query"
@@ -26,20 +25,19 @@ type Standup struct {
 
 // A Line is one whole statement in plain text.
 type Line struct {
-	edited.Item
+	query.Result
 	Session *history.Session
 }
 
 // Of returns the standup of some work.
-func Of(q *query.Query, notes *edited.Reader, work history.Scope) (Standup, error) {
+func Of(q *query.Query, work history.Scope) (Standup, error) {
 	q.Preload(work.Sessions)
 	each, err := parallel.Map(work.Sessions, func(s *history.Session) (Standup, error) {
-		story, err := q.CurrentStory(s)
+		story, err := q.Story(s)
 		if err != nil {
 			return Standup{}, err
 		}
-		left, err := notes.Session(s, story)
-		return ofSession(q, s, story, left, work.Days), err
+		return ofSession(q, s, story, q.Results(s, story), work.Days), nil
 	})
 	done, next, blocked := make([][]Line, len(each)), make([][]Line, len(each)), make([][]Line, len(each))
 	for i, one := range each {
@@ -48,9 +46,9 @@ func Of(q *query.Query, notes *edited.Reader, work history.Scope) (Standup, erro
 	return Standup{work.Days, slices.Concat(done...), slices.Concat(next...), slices.Concat(blocked...)}, err
 }
 
-func ofSession(q *query.Query, s *history.Session, story *digest.Story, left edited.Session, days calendar.Range) (out Standup) {
-	add := func(list *[]Line, item edited.Item, text string) {
-		item.Text = plain(text)
+func ofSession(q *query.Query, s *history.Session, story *digest.Story, left query.Results, days calendar.Range) (out Standup) {
+	add := func(list *[]Line, item query.Result, text string) {
+		item.Point = item.WithText(plain(text))
 		if item.Text != "" {
 			*list = append(*list, Line{item, s})
 		}
@@ -76,7 +74,7 @@ func ofSession(q *query.Query, s *history.Session, story *digest.Story, left edi
 		// Where you deleted every result, there is to be no word of the work.
 		hadResults := slices.ContainsFunc(story.Results(digest.Part{Outcomes: part.Outcomes}), func(p digest.Point) bool { return !isCut(p.Text) })
 		if len(out.Done) == before && len(part.Changes) > 0 && !hadResults && !isCut(left.Title) {
-			add(&out.Done, edited.Item{Point: digest.Point{Kind: digest.KindTask, At: part.Start}, Day: day}, "Worked on: "+left.Title)
+			add(&out.Done, query.Result{Point: digest.Point{Kind: digest.KindTask, At: part.Start}, Day: day}, "Worked on: "+left.Title)
 		}
 	}
 	for _, item := range left.Open {
@@ -98,7 +96,7 @@ var (
 )
 
 // openText says an open item in words that others can follow, or gives "".
-func openText(item edited.Item, title string) (text string, blocks bool) {
+func openText(item query.Result, title string) (text string, blocks bool) {
 	switch {
 	case item.Kind == digest.KindFailing:
 		return "Tests still failing: " + item.Text, true
@@ -116,11 +114,16 @@ func openText(item edited.Item, title string) (text string, blocks bool) {
 	return item.Text, waits.MatchString(item.Text)
 }
 
+// OpenText says an open point of a session with that title in words that others can follow, or gives "".
+func OpenText(point digest.Point, title string) string {
+	text, _ := openText(query.Result{Point: point}, title)
+	return plain(text)
+}
+
 // Possible returns all that can ever have been next or blocked in a story.
 func Possible(story *digest.Story) (all []digest.Point) {
 	for _, point := range story.Notes {
-		text, _ := openText(edited.Item{Point: point}, story.Title)
-		all = append(all, digest.Point{Text: plain(text), ByModel: point.ByModel})
+		all = append(all, digest.Point{Text: OpenText(point, story.Title), ByModel: point.ByModel})
 	}
 	return all
 }

@@ -4,6 +4,7 @@ package timesheet
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"math/big"
@@ -15,7 +16,6 @@ import (
 
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest"
-	"vaultsync/internal/edited"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/usage"
@@ -26,8 +26,9 @@ import (
 
 // A Sheet's JSON is that of `vaultsync timesheet`.
 type Sheet struct {
-	Rows  []Row `json:"rows"`
-	Total Total `json:"total"`
+	Rows     []Row    `json:"rows"`
+	Total    Total    `json:"total"`
+	Warnings []string `json:"-"`
 }
 
 // A Row is one project's day. It has no amount without a client's rate.
@@ -54,8 +55,8 @@ type Total struct {
 }
 
 // Of returns the sheet of some work. A row is the same whatever else is chosen.
-func Of(q *query.Query, notes *edited.Reader, work history.Scope) (Sheet, error) {
-	told, err := standup.Of(q, notes, work)
+func Of(q *query.Query, work history.Scope) (Sheet, error) {
+	told, err := standup.Of(q, work)
 	if err != nil {
 		return Sheet{}, err
 	}
@@ -71,32 +72,37 @@ func Of(q *query.Query, notes *edited.Reader, work history.Scope) (Sheet, error)
 		}
 	}
 	days, err := parallel.Map(slices.Sorted(maps.Keys(chosen)), func(day calendar.Day) ([]Row, error) {
-		return rowsOf(q, notes, day, chosen[day], standup.ByProject(done[day]))
+		return rowsOf(q, day, chosen[day], standup.ByProject(done[day]))
 	})
 	sheet := Sheet{Rows: append([]Row{}, slices.Concat(days...)...)}
 	sheet.sum()
+	for _, s := range work.Sessions {
+		for _, e := range q.Edits(s) {
+			if day := calendar.At(e.At, q.Zone); e.Kind == digest.KindUnreadable && work.Days.Holds(day) {
+				sheet.Warnings = append(sheet.Warnings, fmt.Sprintf("the log of %s: %q gives no figure, so the measured time counts; write it like 90 min", day, e.Text))
+			}
+		}
+	}
 	return sheet, err
 }
 
-func rowsOf(q *query.Query, notes *edited.Reader, day calendar.Day, chosen []*history.Project, done []standup.Line) (rows []Row, _ error) {
+func rowsOf(q *query.Query, day calendar.Day, chosen []*history.Project, done []standup.Line) (rows []Row, _ error) {
 	from, to := q.Bounds(day.Alone())
 	var stints []stint
 	given, titles := map[string]float64{}, map[string][]string{}
 	for _, s := range q.ByDay[day] {
-		story, err := q.CurrentStory(s)
+		story, err := q.Story(s)
 		if err != nil {
 			return nil, err
 		}
-		minutes, corrected, err := notes.Duration(s, day)
-		if err != nil {
-			return nil, err
-		}
+		minutes, corrected := story.Edits.Duration(from, to)
 		spans, err := q.Attended(s)
 		if err != nil {
 			return nil, err
 		}
 		spans = usage.Clip(spans, from, to)
-		stints = append(stints, stint{project: s.Sharer, spans: spans, corrected: corrected})
+		replaced, measured := story.Edits.Divide(spans)
+		stints = append(stints, stint{project: s.Sharer, spans: replaced, corrected: true}, stint{project: s.Sharer, spans: measured})
 		if corrected {
 			given[s.Project.Name] += minutes
 		}

@@ -47,7 +47,7 @@ func (h *health) read(v engine.View, c *config.Config) (err error) {
 	if h.Unread, err = ingest.Unread(v.Ledger, c); err != nil {
 		return err
 	}
-	h.Multipliers, h.Corrections, err = plan.Multipliers(v.Ledger, c.Multipliers)
+	h.Multipliers, h.Corrections, err = v.Ledger.Multipliers(c.Multipliers)
 	if err == nil && v.Site != nil {
 		h.Elsewhere, err = plan.Elsewhere(v.Ledger, v.Site, c)
 	}

@@ -17,6 +17,7 @@ func leftUncommitted(dir string) *sample.Session {
 }
 
 func TestUncommittedEditsLapseWithALaterSessionsCommit(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.save(leftUncommitted("/work/shop"), turn(sample.New(forkID, "/work/blog", march(11, 9)), "feed"))
 	d.sync()
@@ -31,6 +32,7 @@ func TestUncommittedEditsLapseWithALaterSessionsCommit(t *testing.T) {
 }
 
 func TestUncommittedEditsLapseWithACommitByHand(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	checkout := filepath.Join(d.root, "shop")
 	logged := func(what string, at time.Time) {
@@ -49,6 +51,7 @@ func TestUncommittedEditsLapseWithACommitByHand(t *testing.T) {
 }
 
 func TestAPlanLapsesWhenANewSessionTakesItOver(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	planner := sample.New(firstID, "/work/shop", march(10, 9)).Prompt("Plan it").
 		Tool("ExitPlanMode", sample.Object{"plan": "# Cache the tax rates"}, nil, "The user doesn't want to proceed with this tool use.", true)
@@ -61,6 +64,7 @@ func TestAPlanLapsesWhenANewSessionTakesItOver(t *testing.T) {
 }
 
 func TestResumeGivesWayToAHandoffOnceTheTranscriptIsGone(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	s := leftUncommitted("/work/Jo's shop")
 	d.save(s)
@@ -74,6 +78,7 @@ func TestResumeGivesWayToAHandoffOnceTheTranscriptIsGone(t *testing.T) {
 }
 
 func TestAProjectListsItsDecisionsLatestFirst(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.save(shopSession().Prompt("Store cents rather than floats.").Close("Noted."),
 		turn(sample.New(otherID, "/work/shop", march(12, 9)), "tax").Prompt("Use SQLite instead of Redis.").Close("Noted."))
@@ -83,6 +88,7 @@ func TestAProjectListsItsDecisionsLatestFirst(t *testing.T) {
 }
 
 func TestASessionsDurationReadsTheSameInEveryNote(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.save(turn(shopSession(), "tax")) // 56 minutes
 	d.sync()

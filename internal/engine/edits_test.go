@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"vaultsync/internal/demo/sample"
-	"vaultsync/internal/edited"
+	"vaultsync/internal/query"
 	"vaultsync/internal/search"
 )
 
@@ -29,17 +29,17 @@ func (d *desk) asLeft() (line string) {
 	d.Helper()
 	d.recall(func(s *search.Searcher) error {
 		session := s.Query.ByID[firstID]
-		story, err := s.Query.CurrentStory(session)
+		story, err := s.Query.Story(session)
 		d.must(err)
-		left, err := s.Notes.Session(session, story)
+		left := s.Query.Results(session, story)
 		line = left.Title
-		for i, items := range [][]edited.Item{left.Done, left.Decisions, left.Open, left.Remarks} {
+		for i, items := range [][]query.Result{left.Done, left.Decisions, left.Open, left.Remarks} {
 			for n, item := range items {
 				line += map[bool]string{true: " | " + []string{"done", "decided", "open", "remarks"}[i] + ": ", false: "; "}[n == 0]
 				line += map[bool]string{true: "+"}[item.Yours] + item.Text
 			}
 		}
-		return err
+		return nil
 	})
 	return line
 }
@@ -74,6 +74,7 @@ var sessionEdits = map[string]struct {
 }
 
 func TestSessionAsYouLeftIt(t *testing.T) {
+	t.Parallel()
 	for name, c := range sessionEdits {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)
@@ -89,6 +90,7 @@ func TestSessionAsYouLeftIt(t *testing.T) {
 
 // The same edits count on a machine that has only the vault, and no record of writing the notes.
 func TestAnotherMachinesSessionAsYouLeftIt(t *testing.T) {
+	t.Parallel()
 	for name, c := range sessionEdits {
 		t.Run(name, func(t *testing.T) {
 			d, laptop := newDesk(t), newDesk(t)
@@ -107,6 +109,7 @@ func TestAnotherMachinesSessionAsYouLeftIt(t *testing.T) {
 }
 
 func TestEditsOutlastGrowthAndMoves(t *testing.T) {
+	t.Parallel()
 	d, s := newDesk(t), cacheSession()
 	d.save(s)
 	d.wantLeft("", "")
@@ -122,6 +125,7 @@ func TestEditsOutlastGrowthAndMoves(t *testing.T) {
 }
 
 func TestDecisionEditedInTheProjectsNote(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.save(cacheSession())
 	d.sync()
@@ -140,6 +144,7 @@ func TestDecisionEditedInTheProjectsNote(t *testing.T) {
 }
 
 func TestYourWordsAreFound(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.save(cacheSession())
 	d.sync()

@@ -1,0 +1,69 @@
+package dailylog
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"vaultsync/internal/history"
+	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/noteid"
+	"vaultsync/vault"
+)
+
+// A Memo is what is remembered of writing a log.
+type Memo struct {
+	Savings Savings `json:"savings"`
+	Tokens  []int64 `json:"tokens,omitempty"`  // the last few token figures that we wrote
+	Waiting bool    `json:"waiting,omitempty"` // it says that its stats are pending
+}
+
+// MissedWrite reports whether a log was written since by a run that this ledger knows nothing of,
+// so that an entry's new figures need not be your corrections.
+func (m Memo) MissedWrite(log *vault.Note) bool {
+	tokens, err := strconv.ParseInt(log.Property("claude_tokens"), 10, 64)
+	return err == nil && !slices.Contains(m.Tokens, tokens)
+}
+
+// A Foreign is an entry that you or another tool wrote, such as the /session-summary skill.
+type Foreign struct {
+	Minute int    `json:"minute"`
+	Dir    string `json:"dir"`
+}
+
+// SessionsNear returns those of a day, and then those that another time zone can move to it.
+func SessionsNear(h *history.History, day calendar.Day) (near []*history.Session) {
+	seen := map[*history.Session]bool{}
+	for _, other := range []calendar.Day{day, day - 1, day + 1, day - 2, day + 2} {
+		for _, session := range h.ByDay[other] {
+			if !seen[session] {
+				seen[session], near = true, append(near, session)
+			}
+		}
+	}
+	return near
+}
+
+// SessionOf returns the one of some sessions that an entry with that block id tells of, or nil.
+func SessionOf(sessions []*history.Session, id string) *history.Session {
+	for _, session := range sessions {
+		if id != "" && strings.HasPrefix("vs-"+noteid.IDLetters(session.LongID()), id) {
+			return session
+		}
+	}
+	return nil
+}
+
+// Sum adds up a log's entries, and returns the lines that give no figure. It leaves out our entry of
+// a session whose work is now on other days, as after a change of time zone, which stays for your
+// text in it.
+func Sum(h *history.History, day calendar.Day, entries []Entry, subtract bool) (savings Savings, unparsed []string) {
+	near := SessionsNear(h, day)
+	for _, e := range entries {
+		if session := SessionOf(near, e.ID); len(e.Figures) > 0 && (session == nil || slices.Contains(session.Days, day)) {
+			unparsed = append(unparsed, e.Unparsed...)
+			savings.Add(e.Minutes, e.Hours, subtract)
+		}
+	}
+	return savings, unparsed
+}
