@@ -97,6 +97,7 @@ type Record struct {
 	Active      bool // its time counts as activity
 	// Words is what was said, if its Kind is set. Its Sidechain and Headless hold for the whole record.
 	Words     event.Event
+	Printed   string      // by the latest command that the person ran
 	Title     usage.Title // a record that has one has nothing else
 	Responses []usage.Response
 	Calls     []Call

@@ -47,7 +47,8 @@ type condenser struct {
 	branch, lastDir string
 	mentioned       map[string]bool // in this turn
 	reveals         map[uint64]bool // by call, whether its result may show a file of secrets
-	question        string          // how the latest reply ended
+	question        string          // the latest reply
+	typedReveals    bool            // the latest command that the person ran may show such a file
 	isFirst         bool            // it reads from the start of its file
 	// needsSession says that something here can only be redacted with the rest of the session at hand.
 	needsSession         bool
@@ -88,6 +89,7 @@ func (c *condenser) add(r *agent.Record) {
 	if !base.Sidechain {
 		c.addWords(r, base)
 	}
+	c.notePrinted(r.Printed, c.typedReveals)
 	for i := range r.Calls {
 		c.addCall(&r.Calls[i], base)
 	}
@@ -162,12 +164,12 @@ func (c *condenser) addWords(r *agent.Record, e event.Event) {
 	c.noteTouch(e, stored != text && c.here.KeepsOut() && c.here.Event(&words))
 	switch words.Kind {
 	case event.Reply:
-		c.question = secrets.LastQuestion(text)
+		c.question = text
 	case event.Prompt:
 		c.needsSession = c.needsSession || c.question == "" && !c.isFirst || len(redact.SecretsInAnswer(c.question, text)) > 0
 		clear(c.mentioned)
 	case event.Command, event.Shell:
-		c.needsSession = c.needsSession || secrets.NamesFile(text)
+		c.needsSession, c.typedReveals = c.needsSession || secrets.NamesFile(text), secrets.Reveals("", text)
 		clear(c.mentioned)
 	}
 	c.emit(words, words.Kind, c.text(words.Name, maxLabel), stored)

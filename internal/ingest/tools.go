@@ -28,7 +28,7 @@ func (c *condenser) addCall(call *agent.Call, e event.Event) {
 	c.reveals[e.ID], c.needsSession = namesFile && secrets.Reveals(call.Path, call.Command), c.needsSession || namesFile
 	if c.reveals[e.ID] {
 		for _, edit := range call.Edits {
-			c.noteSecretFile(edit.Old + "\n" + edit.New)
+			c.notePrinted(edit.Old+"\n"+edit.New, true)
 		}
 	}
 	e.Path, e.Code = c.text(project.Clean(call.Path), maxPath), c.text(call.Command, maxCommand)
@@ -99,9 +99,7 @@ func (c *condenser) addResult(result *agent.Result, e event.Event) {
 	e.ID = idKey(result.Call)
 	reveals, isCalledHere := c.reveals[e.ID]
 	c.needsSession = c.needsSession || !isCalledHere || len(result.Answers) > 0
-	if reveals {
-		c.noteSecretFile(result.Output)
-	}
+	c.notePrinted(result.Output, reveals)
 	for _, answer := range result.Answers {
 		c.emit(e, event.Answer, c.text(answer.Question, maxLabel), c.text(answer.Answer, maxCommand))
 	}
@@ -111,6 +109,11 @@ func (c *condenser) addResult(result *agent.Result, e event.Event) {
 	c.emit(e, event.Result, c.text(result.Made, 64), c.excerpt(result))
 }
 
-func (c *condenser) noteSecretFile(text string) {
-	c.marks.Secrets = redact.AddPrints(c.marks.Secrets, c.redactor.SecretsInFile(text)...)
+// notePrinted remembers the secrets in text that is not stored, since a reply may repeat them.
+func (c *condenser) notePrinted(text string, isSecretFile bool) {
+	find := c.redactor.PasswordsIn
+	if isSecretFile {
+		find = c.redactor.SecretsInFile
+	}
+	c.marks.Secrets = redact.AddPrints(c.marks.Secrets, find(text)...)
 }

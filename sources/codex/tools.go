@@ -184,7 +184,7 @@ func (d *decoder) commandEnded(id string, e *fastjson.Value) {
 	c, called := d.calls[id]
 	switch {
 	case jsonl.Is(e, "user_shell", "source"):
-		d.Add(transcript.Shell, id, commandLine(e.Get("command")))
+		d.Add(transcript.Shell, id, commandLine(e.Get("command"))).Printed = jsonl.Text(e, "aggregated_output")
 		return
 	case !called && e.Exists("call_id"), called && c == nil:
 		return

@@ -116,7 +116,7 @@ func (d *decoder) message(m *fastjson.Value, parent string) {
 	case "assistant":
 		d.assistant(m)
 	case "bashExecution":
-		d.Add(transcript.Shell, "", jsonl.Text(m, "command"))
+		d.Add(transcript.Shell, "", jsonl.Text(m, "command")).Printed = jsonl.Text(m, "output")
 	case "toolResult":
 		result := transcript.Result{Call: jsonl.Text(m, "toolCallId"), Failed: m.GetBool("isError")}
 		if result.Failed || jsonl.Is(m, "bash", "toolName") {

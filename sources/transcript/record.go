@@ -67,6 +67,7 @@ type Record struct {
 	Continues  bool   // the reply is known to go on with a tool call
 	Name       string
 	Text       string
+	Printed    string  // by the Shell command on this line or the one before
 	Usage      []Usage // the response first, then each advisor that it consulted and each attempt that it replaced
 	Calls      []Call
 	Results    []Result

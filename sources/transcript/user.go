@@ -23,6 +23,9 @@ func (d *decoder) user(v *fastjson.Value, r *Record) {
 	default:
 		said := contentText(content)
 		r.Kind, r.Name, r.Text = d.input(v, v, said)
+		if strings.HasPrefix(said, "<bash-stdout>") {
+			r.Printed = between(said, "bash-stdout")
+		}
 		if r.Kind == Prompt || r.Kind == Command {
 			r.Parent, r.Headless = jsonl.Text(v, "parentUuid"), r.Headless && !isHosted(r.Dir, said)
 		}

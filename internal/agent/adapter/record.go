@@ -32,7 +32,7 @@ func Convert(out *agent.Record, line transcript.Record, tools map[string]event.T
 		Session: line.Session, CopiedFrom: line.CopiedFrom, At: line.At, Dir: line.Dir, Branch: line.Branch,
 		Checkout: project.Recorded{Root: line.Root, Remote: line.Remote},
 		Active:   !words.MidTurn && !line.Local && line.Kind != transcript.PullRequest && line.Kind != transcript.Status,
-		Words:    words, Calls: out.Calls[:0], Results: out.Results[:0],
+		Words:    words, Printed: line.Printed, Calls: out.Calls[:0], Results: out.Results[:0],
 	}
 	if line.Kind == transcript.Title || line.Kind == transcript.CustomTitle {
 		out.Title = usage.Title{Text: line.Text, Custom: line.Kind == transcript.CustomTitle}

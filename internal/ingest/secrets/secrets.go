@@ -43,7 +43,7 @@ func Remove(marks []*usage.Marks, events []*event.Event) {
 				e.Text = redact.Marker
 			}
 		case event.Reply:
-			question = LastQuestion(e.Text)
+			question = e.Text
 		case event.Prompt:
 			e.Text, question = withoutAnswer(question, e.Text, found), ""
 		}
@@ -72,12 +72,6 @@ func removeEverywhere(marks []*usage.Marks, events []*event.Event) {
 			}
 		}
 	}
-}
-
-// LastQuestion returns the end of a message, if that may ask for something.
-func LastQuestion(message string) string {
-	const longest = 300
-	return message[max(0, len(message)-longest):]
 }
 
 func withoutAnswer(question, answer string, found *[]redact.Print) string {

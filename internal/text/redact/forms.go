@@ -1,6 +1,11 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"vaultsync/internal/text/phrase"
+)
 
 // This file holds the ways to give a name its value other than "name = value".
 
@@ -192,12 +197,61 @@ func (a *assignment) findAfterBlank(s string, name span, i int) span {
 			return readValue(s, i).span
 		}
 	}
-	for _, verb := range [...]string{"is ", "is: ", "was ", "to "} {
+	return a.findInSentence(s, name, i)
+}
+
+// findInSentence takes the value of "the password is value" and "the key for the staging server is value".
+// What follows the name starts at i.
+func (a *assignment) findInSentence(s string, name span, i int) span {
+	const reach, uuidLength = 60, 36
+	if phrase.HasPrefix(s[i:], "for ", "of ", "to ", "on ", "in ", "at ") {
+		clause, _, _ := strings.Cut(s[i:lineEnd(clip(s, i, reach), i)], ". ")
+		for _, verb := range [...]string{" is ", " is: ", " was ", ": "} {
+			if at := strings.Index(clause, verb); at >= 0 {
+				i += at + len(verb)
+				break
+			}
+		}
+	}
+	for _, verb := range [...]string{"is ", "is: ", "was ", "now ", "to "} {
 		if strings.HasPrefix(s[i:], verb) {
 			i += len(verb)
 		}
 	}
+	if secret := a.findWords(s, i); secret.found() {
+		return secret
+	}
+	// A token alone may be any id, while an API token opens something.
+	isID := a.secrecy == maybeSecret || strings.EqualFold(a.name, "token") &&
+		!slices.ContainsFunc(secretKeyKinds, func(kind string) bool { return hasSuffixFold(s[:max(0, name.start-1)], kind) })
+	if v := readValue(clip(s, i, maxJudged), i); !isID && len(v.text) == uuidLength && hexID.all(v.text) {
+		return v.span
+	}
 	return a.findStrong(s, i)
+}
+
+var lowerWords = setOf(lowerChars + " ")
+
+// findWords takes a password of several unquoted words: four groups of four letters, as Google issues them,
+// or three or more words that end the line and are no sentence.
+func (a *assignment) findWords(s string, i int) span {
+	const grouped = "xxxx xxxx xxxx xxxx"
+	if a.secrecy != chosen || !containsFold(a.name, "pass") {
+		return span{}
+	}
+	end, count, isGrouped := lowerWords.skip(clip(s, i, maxJudged), i), 0, true
+	for word := range strings.FieldsSeq(s[i:end]) {
+		if isProseWord(word) || strings.HasPrefix(word, "pass") {
+			return span{}
+		}
+		if count, isGrouped = count+1, isGrouped && len(word) == 4; isGrouped && count == 4 {
+			return span{i, i + len(grouped)}
+		}
+	}
+	if count >= 3 && (end == len(s) || spaces[s[end]]) && (a.operator != "" || containsFold(a.name, "phrase") && strings.HasSuffix(s[:i], " is ")) {
+		return span{i, end}
+	}
+	return span{}
 }
 
 // findBelow takes a YAML value that stands on the lines under its name. What follows the colon starts at i.

@@ -74,6 +74,9 @@ func findNamedValue(s string, word span, level secrecy) span {
 	if secret := a.findFallback(s, name, next); secret.found() {
 		return secret
 	}
+	if secret := a.findWords(s, start); secret.found() {
+		return secret
+	}
 	if secret := a.findAt(s, start); secret.found() || a.operator != ":" {
 		return secret
 	}

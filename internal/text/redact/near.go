@@ -18,7 +18,7 @@ func nearRules() (rules []rule) {
 	for _, word := range []string{"password", "passwd", "passphrase", "login(", "auth=", "auth(", "authenticate(", "connect(", "connection(", "credential(", "credentials(", ".sign("} {
 		rules = append(rules, rule{trigger: word, findAll: func(s string, at int) []span { return findLiterals(s, at+len(word), word[0] != 'p') }})
 	}
-	return append(rules, rulesFor(":5432:,:*:*:", findInPgpass)...)
+	return slices.Concat(rules, rulesFor(":5432:,:*:*:", findInPgpass), rulesFor(".env,: line", findCitedLine))
 }
 
 func speaksOfSecret(text string) bool {

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"slices"
 	"strings"
 
 	"vaultsync/internal/text/phrase"
@@ -124,6 +123,9 @@ var signs = setOf("!#$%&*@^")
 
 // isGenerated reports whether a word is like a password manager's, which has signs between its runs.
 func isGenerated(word string) bool {
+	if _, lines, ok := strings.Cut(word, "#L"); ok && strings.Trim(lines, digitChars+"-LC") == "" { // a link to lines of a file
+		return false
+	}
 	count := signs.count(word[1 : len(word)-1])
 	if count == 0 || count+alnums.count(word) < len(word)-2 || strings.Contains(word, "/") || lowers.count(word) < 2 || uppers.count(word) < 2 {
 		return false
@@ -169,73 +171,6 @@ func isHexSecret(s string, word, run span) bool {
 	isPrefixed := run.start > word.start && run.start-word.start <= len("abcd_") && s[run.start-1] == '_'
 	isCommit := len(text) < gitHash && containsFold(line, "git ") || len(text) == gitHash && !isPrefixed
 	return isMixed && !isLocked && !isListed && !isCommit && !isHarmless(s, word, run)
-}
-
-var (
-	checksumLabels = strings.Fields("sha md5 hash digest checksum integrity etag fingerprint blake h1: trace_id traceid node_id request_id request-id requestid")
-	// idPrefixes start ids that open nothing: those of models' APIs, of agents, of Stripe's objects and of public keys.
-	idPrefixes = strings.Fields("toolu_ srvtoolu_ msg_ req_ call_ resp_ chatcmpl- ses_ prt_ session_01 cus_ sub_ evt_ price_ prod_ acct_ AAAAB3Nza AAAAC3Nza AAAAE2Vj")
-)
-
-// isHarmless reports whether a token in a word is a checksum, a known kind of id, or part of a file's path.
-func isHarmless(s string, word, token span) bool {
-	const near = 32
-	before := s[max(lineStart(s, token.start), token.start-near):token.start]
-	if text := s[token.start:token.end]; drawing.all(text) || phrase.Contains(s[word.start:word.end], "_kwDO", "_lADO", "_kgDO") { // GitHub's ids
-		return true
-	}
-	if strings.HasPrefix(s[word.start:], "sha256~") { // OpenShift's tokens
-		return false
-	}
-	if hasLabel(before) || hasLabel(s[max(0, word.start-len("SHA256:")):min(token.start, word.start+len("sha512-"))]) {
-		return true
-	}
-	first := token.start
-	for first > word.start && joiners[s[first-1]] {
-		first--
-	}
-	if phrase.HasPrefix(s[first:], idPrefixes...) && !containsFold(s[first:token.end], "secret") || phrase.HasPrefix(s[word.start:], "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj") {
-		return true
-	}
-	from := max(0, word.start-maxLookahead)
-	whole := s[from+strings.LastIndexAny(s[from:word.start], " \t\n\"'`(=,")+1:]
-	extension := joiners.skip(s, token.end) + 1
-	isFile := extension < len(s) && s[extension-1] == '.' && slices.Contains(fileExtensions, s[extension:alnums.skip(s, extension)])
-	return isLocalPath(whole) || isFile && !strings.HasPrefix(whole, "http")
-}
-
-// drawing holds the characters of a path in SVG.
-var drawing = setOf(digitChars + "-MLHVCSQTAZmlhvcsqtaz")
-
-var fileExtensions = strings.Fields("js mjs css map json jsonl md txt log html png jpg jpeg gif webp svg pdf woff2 wasm zip gz py rb go rs ts sql tmp")
-
-// hasLabel reports whether one of the last three words of a text names a checksum.
-func hasLabel(text string) bool {
-	for words, end := 0, len(text); words < 3 && end > 0; words++ {
-		for end > 0 && !letters[text[end-1]] {
-			end--
-		}
-		from := end
-		for from > 0 && base64URL[text[from-1]] {
-			from--
-		}
-		word := text[from:min(len(text), end+2)]
-		if namesSecret(word) {
-			return false
-		}
-		for _, label := range checksumLabels {
-			if containsFold(word, label) && (label != "sha" || !containsFold(word, "shar") && !containsFold(word, "shad") && !containsFold(word, "shap")) {
-				return true
-			}
-		}
-		end = from
-	}
-	return false
-}
-
-func isLocalPath(s string) bool {
-	return phrase.HasPrefix(s, "./", "../", "~/", "/run/", "/etc/", "/var/", "/home/", "/Users/", "/tmp/", "/private/", "/nix/", "/mnt/", "/opt/", "/usr/",
-		"/srv/", "/root/", "/Volumes/") || len(s) > 2 && letters[s[0]] && s[1] == ':' && (s[2] == '\\' || s[2] == '/' && !strings.HasPrefix(s[2:], "//"))
 }
 
 // widen takes in the rest of a key, such as its prefix and padding. Outside an address, that includes the

@@ -100,6 +100,11 @@ var secretCases = []string{
 	"smtp.login('me@example.com', '«Summer2031!»')", "get(url, auth=('admin', '«hunter22»'))", "page.fill('#password', '«Winter99x»')",
 	"Initial root password:\n«Tr0ub4dor»", "Passwort: «geheim123»", "Mein Kennwort ist «Sommer2031»", "密码：«abc12345»", "Пароль: «qwertyuiop»", "contraseña=«verano2031»",
 	"パスワードは«Haru2031»です", "db.example:5432:shop:app:«swordfish»",
+	"createHmac('sha256', '«" + token + "»')", "hash_hmac('sha256', $body, '«" + hex64 + "»')", "new Hashids('«" + token + "»')", "sha256('«" + token + "»')",
+	"HashiCorp: «" + token + "»", "Marshall sent «" + hex64 + "»", "hash it with «" + token + "»", "«prod_" + token + "»", "«sub_" + random + "»",
+	"the password for the staging db is «Sunflower-42»", "Password for admin: «Winter99x»", "my heroku api key is «" + uuid + "».", "the access token for CI was «" + uuid + "»",
+	"app password: «abcd efgh ijkl mnop» for mail", "SMTP_PASSWORD=«abcd efgh ijkl mnop»", "my passphrase is «purple monkey dishwasher»",
+	".env: line 3: «swordfish»: command not found", "./.env.local:3: command not found: «swordfish»", "sh: secrets/db: line 1: «a b»\nok",
 	"MNEMONIC «" + seed + "» is it", "1. «" + strings.Replace(seed, " ", "\n2. ", 3) + "»",
 }
 
@@ -136,7 +141,9 @@ var harmless = []string{
 	"toolu_01" + token, "/var/folders/zz/" + token + "/T/a", "dist/index-" + token + ".js", "--format=%H%x1f%an%x1f%ae%x1f%aI", "M4v6m4-6v6m1-10V4a1",
 	"getElementsByTagNameNS", "XMLHttpRequestUpload", "Base64URLEncoder2", "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "aarch64-unknown-linux-gnu", "claude-sonnet-4-5-20250929",
 	"20260214093000_add_utf8mb4_index", alnumChars, "feature/PROJ-1234-k8s-oauth2-s3", "Das Passwort ist falsch", "密码：必填", "smtp.login(user, password)",
-	"connect('db01prod')", "page.fill('#email', 'ann@example.com')", "when you have time please make sure that this change does not break the build for them",
+	"commitSha: " + hex64, "the SHA256SUMS entry: " + hex64, "etag: " + token, "prod_" + token[:14], "run.sh: line 3: jq: command not found", ".env.example:3: A=b",
+	"the password for the staging db is wrong", "password: must not be empty", "the password is stored somewhere else", "the key for this row is " + uuid,
+	"Editor.tsx#L100-L106", "connect('db01prod')", "page.fill('#email', 'ann@example.com')", "when you have time please make sure that this change does not break the build for them",
 }
 
 var brackets = strings.NewReplacer("«", "", "»", "")
@@ -277,6 +284,24 @@ func TestIsSecretFile(t *testing.T) {
 		"deploy/secrets.yaml": true, "~/.ssh/id_ed25519": true, ".env.example": false, "id_ed25519.pub": false, "secrets/load.go": false, "env.ts": false, "": false} {
 		if IsSecretFile(file) != want {
 			t.Errorf("%s: want %v", file, want)
+		}
+	}
+}
+
+func TestSecretsInAnswer(t *testing.T) {
+	plan := strings.Repeat("\n- run the migration and count the rows", 12)
+	for _, c := range []struct{ message, answer, want string }{
+		{"What is the passphrase for the key?", "purple monkey dishwasher", "purple monkey dishwasher"},
+		{"What is the passphrase?", "It's my dog likes the beach\nThen deploy.", "my dog likes the beach"},
+		{"Please enter the password.", "blue moon rising", "blue moon rising"},
+		{"What is the password for staging?" + plan, "bluemoon", "bluemoon"},
+		{"What is the passphrase?", "skip that for now", ""},
+		{"What is the password?", "read it from the keychain", ""},
+		{"What is the password?", "continue", ""},
+		{"Callers need a token for this." + plan, "deploy", ""},
+	} {
+		if got := strings.Join(SecretsInAnswer(c.message, c.answer), "|"); got != c.want {
+			t.Errorf("%.40q, %q: got %q", c.message, c.answer, got)
 		}
 	}
 }

@@ -3,10 +3,8 @@ package redact
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -65,7 +63,8 @@ func Remove(s string, prints []Print) string {
 }
 
 var secretFileNames = []string{".env", ".envrc", ".dev.vars", ".pgpass", "pgpass.conf", ".netrc", "_netrc", ".npmrc", ".pypirc", ".my.cnf", ".htpasswd", "htpasswd",
-	".git-credentials", ".vault-token", ".vault_pass", "credentials", "credentials.json", ".credentials.json", "kubeconfig", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}
+	".git-credentials", ".vault-token", ".vault_pass", "credentials", "credentials.json", ".credentials.json", "kubeconfig", "database.yml",
+	"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}
 
 // IsSecretFile reports whether a file's name or folder says that it holds secrets. Examples, public keys and
 // the code that handles secrets do not.
@@ -103,31 +102,34 @@ func (r *Redactor) SecretsInFile(text string) []string {
 	return secrets
 }
 
-var asksForSecret = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(what('s| is| are| was)|enter|provide|paste|give me|share|send me|tell me|need|supply|type)\b[^.?!\n]{0,50}` +
-		`\b(pass(word|phrase|code)|secret|token|(api|access|private|secret|license|licence)[ _-]key|credential|pin|seed phrase|mnemonic)s?` +
-		`([\s*]*([?:.(]|$)| (for|of|to|you|that|so|here|below|and)\b)`)
-})
-
-// SecretsInAnswer returns what is a secret in the answer to a question. If the question asks for one, that is
-// all of a bare answer. If it only speaks of one, it is each word that looks like a password.
-func SecretsInAnswer(question, answer string) (secrets []string) {
-	if !speaksOfSecret(question) {
-		return nil
-	}
-	words := strings.Fields(answer)
-	if asksForSecret().MatchString(question) && len(words) == 1 && !isCommonWord(strings.Trim(answer, ".!")) {
-		return words
-	}
-	for _, word := range words {
-		if word = strings.Trim(word, "\"'`,."); isStrong(word) && !hexID.all(word) {
-			secrets = append(secrets, word)
+// PasswordsIn returns the secrets on those lines of a text that speak of a password or a secret. It is quick
+// enough for output of any length.
+func (r *Redactor) PasswordsIn(text string) (secrets []string) {
+	for line := range strings.Lines(text) {
+		if len(line) <= maxJudged && phrase.Contains(line, "assw", "PASS", "ecret", "SECRET") {
+			secrets = append(secrets, r.Secrets(line)...)
 		}
 	}
 	return secrets
 }
 
-// AsksForSecret reports whether a question asks for a password, a key or the like.
-func AsksForSecret(question string) bool {
-	return speaksOfSecret(question) && asksForSecret().MatchString(question)
+var lineNumber = setOf(digitChars + " ")
+
+// findCitedLine takes what an error or a search quotes from a file of secrets, as in ".env: line 3: text"
+// and ".env:3:text". The trigger is in the file's name, or is the colon after it.
+func findCitedLine(s string, at int) span {
+	colon := dotted.skip(clip(s, at, maxNamePart), at)
+	rest, _ := strings.CutPrefix(s[colon:], ": line")
+	number := len(s) - len(strings.TrimPrefix(rest, ":"))
+	end := lineNumber.skip(clip(s, number, maxNamePart), number)
+	if number == colon || !digits.at(s, end-1) || !strings.HasPrefix(s[end:], ":") {
+		return span{}
+	}
+	before := s[max(0, colon-maxJudged):colon]
+	if !IsSecretFile(before[strings.LastIndexAny(before, " \t\n\"'`(")+1:]) {
+		return span{}
+	}
+	text := strings.TrimPrefix(strings.TrimSpace(s[end+1:lineEnd(s, end)]), "command not found: ")
+	start := end + 1 + strings.LastIndex(s[end+1:lineEnd(s, end)], text)
+	return span{start, start + len(strings.TrimSuffix(strings.TrimSuffix(text, ": command not found"), ": not found"))}
 }
