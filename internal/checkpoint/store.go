@@ -236,7 +236,7 @@ func writeJSON[T any](path string, value T) error {
 	if err != nil {
 		return err
 	}
-	return fileio.ReplacePrivate(path, append(data, '\n'))
+	return fileio.Replace(path, append(data, '\n'), 0o600)
 }
 
 func remove(path string) error {

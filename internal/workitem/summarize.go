@@ -1,9 +1,8 @@
 package workitem
 
 import (
-	"crypto/rand"
-	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -67,7 +66,7 @@ func Summarize(workspace worklog.Workspace, options Options) (Result, error) {
 	}
 	if existing, fresh := readIfFresh(result.Path, result.Markdown); fresh && !options.Force {
 		result.Cached, result.Markdown = true, existing
-	} else if err := replaceFile(result.Path, result.Markdown); err != nil {
+	} else if err := replaceFile(result.Path, result.Markdown, logInfo); err != nil {
 		return Result{}, err
 	}
 	if options.LogEvent {
@@ -86,7 +85,7 @@ func (r *Result) logEvent(item *Item, sizeRead int64, now time.Time) error {
 	// Other readers compare times, and would take our event for news.
 	if info, err := os.Stat(path); err == nil && !r.Cached && info.Size() == sizeRead+int64(added) {
 		r.Markdown = item.file(now, info.ModTime())
-		return replaceFile(r.Path, r.Markdown)
+		return replaceFile(r.Path, r.Markdown, info)
 	}
 	return nil
 }
@@ -109,29 +108,11 @@ func withoutStamps(summary string) []string {
 	return lines
 }
 
-// replaceFile leaves path whole, old or new. A symbolic link is replaced and not
-// followed, since a cloned repository could point it anywhere.
-func replaceFile(path, content string) error {
-	temp := filepath.Join(filepath.Dir(path), ".summary-"+rand.Text()+".tmp")
-	err := writeNewFile(temp, content)
-	if old, statErr := os.Lstat(path); err == nil && statErr == nil && old.Mode().IsRegular() {
-		_ = os.Chmod(temp, old.Mode().Perm()) // Some file systems have no modes.
-	}
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-		return fmt.Errorf("write %q: %w; check that it is a file, in a writable folder with space left", path, fileio.WithoutPath(err))
+// replaceFile leaves path whole, old or new. A symbolic link is replaced and not followed, since a
+// cloned repository could point it anywhere. Whoever may read the log may read a new summary.
+func replaceFile(path, content string, log fs.FileInfo) error {
+	if err := fileio.Replace(path, []byte(content), log.Mode().Perm()|0o600); err != nil {
+		return fmt.Errorf("write %q: %w; check that it is a file, in a writable folder with space left", path, err)
 	}
 	return nil
-}
-
-func writeNewFile(path, content string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(content)
-	return errors.Join(err, file.Sync(), file.Close())
 }

@@ -22,16 +22,15 @@ func readFile(path string) (text string, exists bool, err error) {
 // step. It keeps the file's mode, and writes through a symlink.
 func replaceFile(path, old, text string) error {
 	target := followLinks(path)
-	temp, err := writeBeside(target, text)
-	if err != nil {
-		return fmt.Errorf("write %s: %w; check the folder's permissions and free space", path, err)
-	}
-	defer os.Remove(temp)
 	if now, _, err := readFile(target); err != nil || now != old {
 		return fmt.Errorf("%s changed while it was being edited; try again", path)
 	}
-	if err := os.Rename(temp, target); err != nil {
-		return fmt.Errorf("replace %s: %w; check that it is not read-only or in use", path, err)
+	err := os.MkdirAll(filepath.Dir(target), 0o755)
+	if err == nil {
+		err = fileio.Replace(target, []byte(text), 0o600)
+	}
+	if err != nil {
+		return fmt.Errorf("write %s: %w; check the folder's permissions and free space, and that the file is not in use", path, err)
 	}
 	return nil
 }
@@ -53,12 +52,4 @@ func followLinks(path string) string {
 		path = target
 	}
 	return path
-}
-
-// writeBeside also makes the folder.
-func writeBeside(path, text string) (tempPath string, err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return "", err
-	}
-	return fileio.WriteBeside(path, []byte(text))
 }

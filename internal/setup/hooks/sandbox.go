@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
-
-	"vaultsync/internal/system/fileio"
 )
 
 // SandboxSetting lists where a command may write in Claude Code's sandbox. Hooks run outside it.
@@ -117,9 +115,9 @@ func CheckSandbox(getenv func(string) string, folders ...string) error {
 
 // isWritable goes by the nearest folder that exists.
 func isWritable(folder string) bool {
-	temp, err := fileio.WriteTemp(folder, fileio.Hidden, nil)
+	temp, err := os.CreateTemp(folder, ".vaultsync-*.tmp")
 	if errors.Is(err, fs.ErrNotExist) && filepath.Dir(folder) != folder {
 		return isWritable(filepath.Dir(folder))
 	}
-	return err == nil && os.Remove(temp) == nil
+	return err == nil && errors.Join(temp.Close(), os.Remove(temp.Name())) == nil
 }

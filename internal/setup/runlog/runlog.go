@@ -89,7 +89,7 @@ func trim(path string) error {
 		}
 	}
 	slices.Reverse(kept)
-	return fileio.ReplacePrivate(path, bytes.Join(kept, nil))
+	return fileio.Replace(path, bytes.Join(kept, nil), 0o600)
 }
 
 // Clean passes the message of each run through clean.
@@ -103,7 +103,7 @@ func Clean(stateDir string, clean func(message string) string) error {
 	for _, run := range cleaned {
 		text = append(text, run.line()...)
 	}
-	return fileio.ReplacePrivate(Path(stateDir), text)
+	return fileio.Replace(Path(stateDir), text, 0o600)
 }
 
 // Runs are the runs of a log, in the order they were appended.

@@ -67,20 +67,11 @@ func writeFiles(files []File) error {
 }
 
 func writeFile(file File) error {
-	dir := filepath.Dir(file.Path)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(file.Path), 0o755); err != nil {
 		return err
 	}
-	temp, err := fileio.WriteTemp(dir, fileio.Hidden, []byte(file.Text))
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp)
 	// systemd warns of a unit that others cannot read; launchd refuses one they can write.
-	if err := os.Chmod(temp, 0o644); err != nil {
-		return err
-	}
-	return os.Rename(temp, file.Path)
+	return fileio.Replace(file.Path, []byte(file.Text), 0o644)
 }
 
 func removeFiles(files []File) error {

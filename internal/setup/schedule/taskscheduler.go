@@ -2,10 +2,12 @@ package schedule
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"html"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -137,8 +139,8 @@ func (t taskScheduler) install(ctx context.Context, files []File) error {
 	if err != nil {
 		return err
 	}
-	path, err := fileio.WriteTemp(t.tempDir, ".vaultsync-*.xml", data)
-	if err != nil {
+	path := filepath.Join(t.tempDir, ".vaultsync-"+rand.Text()+".xml")
+	if err := fileio.Replace(path, data, 0o600); err != nil {
 		return fmt.Errorf("%w; check the folder's permissions", err)
 	}
 	defer os.Remove(path)

@@ -3,51 +3,28 @@
 package fileio
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/natefinch/atomic"
 )
 
-// Hidden is the pattern for a temporary file that is about to replace another.
-const Hidden = ".vaultsync-*.tmp"
-
-// WriteTemp writes data to a new file of mode 0600 and flushes it. If it fails, it leaves no file.
-func WriteTemp(dir, pattern string, data []byte) (path string, err error) {
-	temp, err := os.CreateTemp(dir, pattern)
-	if err != nil {
-		return "", err
-	}
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(temp.Name()))
-	}
-	return temp.Name(), nil
-}
-
-// WriteBeside writes data to a hidden sibling of path that has its mode, or 0600 if path is missing.
-func WriteBeside(path string, data []byte) (temp string, err error) {
-	if temp, err = WriteTemp(filepath.Dir(path), Hidden, data); err != nil {
-		return "", err
-	}
-	if info, err := os.Stat(path); err == nil {
-		if err := os.Chmod(temp, info.Mode().Perm()); err != nil {
-			return "", errors.Join(err, os.Remove(temp))
-		}
-	}
-	return temp, nil
-}
-
-// ReplacePrivate replaces a file in one step, with mode 0600.
-func ReplacePrivate(path string, data []byte) error {
-	temp, err := WriteTemp(filepath.Dir(path), Hidden, data)
-	if err != nil {
+// Replace swaps in a file's new content in one step. The file keeps its mode, and a new one gets
+// mode. A symbolic link is replaced, not followed.
+func Replace(path string, data []byte, mode fs.FileMode) error {
+	old, statErr := os.Lstat(path)
+	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
 		return err
 	}
-	defer os.Remove(temp)
-	return os.Rename(temp, path)
+	if statErr != nil || !old.Mode().IsRegular() {
+		_ = os.Chmod(path, mode) // Some file systems have no modes.
+	}
+	return nil
 }
 
 // WithoutPath returns err's cause, for a message that names the file itself.
