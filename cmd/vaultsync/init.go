@@ -194,12 +194,10 @@ func (s *setup) printObsidianSteps(e *engine.Engine) error {
 func shellLine(goos string, words []string) string {
 	plain := regexp.MustCompile(`^[\w/.:-]+$`)
 	for i, word := range words {
-		switch {
-		case plain.MatchString(word):
-		case goos == "windows":
-			words[i] = `"` + word + `"`
-		default:
+		if goos != "windows" {
 			words[i] = shell.Quote(word)
+		} else if !plain.MatchString(word) {
+			words[i] = `"` + word + `"`
 		}
 	}
 	return strings.Join(words, " ")

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/valyala/fastjson"
-	"mvdan.cc/sh/v3/syntax"
 
+	"vaultsync/internal/text/shell"
 	"vaultsync/sources/internal/decode"
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/internal/patch"
@@ -93,7 +93,7 @@ func (d *decoder) inPlace(dir, command string) string {
 	if dir == "" || strings.HasPrefix(dir+"/", d.Base.Dir+"/") || !strings.HasPrefix(dir, "/") {
 		return command
 	}
-	return "cd " + quote(dir) + " && " + command
+	return "cd " + shell.Quote(dir) + " && " + command
 }
 
 // commandLine reads a command that is a line, a shell's arguments, or a program's.
@@ -109,15 +109,10 @@ func commandLine(command *fastjson.Value) string {
 		return words[last]
 	case words[0] != "apply_patch":
 		for i := range words {
-			words[i] = quote(words[i])
+			words[i] = shell.Quote(words[i])
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-func quote(word string) string {
-	quoted, _ := syntax.Quote(word, syntax.LangBash) // It refuses only a NUL, which no argument has.
-	return quoted
 }
 
 var statusLine = regexp.MustCompile(`^(?:Exit code:|Process exited with code|(Process running with session ID)) (-?\d+)`)

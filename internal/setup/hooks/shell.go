@@ -20,16 +20,14 @@ var (
 	plainWord   = regexp.MustCompile(`^[\w/.:-]+$`)
 	// In a slash command, Claude Code itself acts on "$1" and "!`", quoted or not.
 	// Empty quotes break them up.
-	shellEscaper = strings.NewReplacer(`'`, `'\''`, `$`, `$''`, `!`, `!''`)
+	slashEscaper = strings.NewReplacer(`$`, `$''`, `!`, `!''`)
 )
 
 // shellLine is for a POSIX shell, which Claude Code uses on Windows too if Git Bash is there.
 func (s Setup) shellLine(args ...string) string {
 	words := slices.Concat([]string{filepath.ToSlash(s.Binary)}, args, s.Flags)
 	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + shellEscaper.Replace(word) + "'"
-		}
+		words[i] = slashEscaper.Replace(shell.Quote(word))
 	}
 	return strings.Join(words, " ")
 }
@@ -56,8 +54,9 @@ type call struct {
 	args    []string
 }
 
+// equal overlooks how the words of a line are quoted.
 func (c call) equal(other call) bool {
-	return c.command == other.command && slices.Equal(c.args, other.args)
+	return slices.Equal(c.args, other.args) && (c.command == other.command || len(c.args) == 0 && shell.SameWords(c.command, other.command))
 }
 
 // hookCall does without a shell on Windows where it can, since no quoting suits both PowerShell and Git Bash.

@@ -68,3 +68,10 @@ func FuzzHookLine(f *testing.F) {
 		}
 	})
 }
+
+func TestAHookIsCurrentHoweverItIsQuoted(t *testing.T) {
+	want := Setup{Binary: "/home/josé/vaultsync", Flags: []string{"--vault", "/it's"}}.hookCall()
+	if !want.equal(call{command: `'/home/josé/vaultsync' hook --vault '/it'\''s'`}) || want.equal(call{command: "/home/josé/vaultsync hook --vault /its"}) {
+		t.Errorf("got %q", want.command)
+	}
+}

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"vaultsync/internal/text/shell"
 )
 
 const (
@@ -23,7 +25,7 @@ type crontab struct {
 	mark string
 }
 
-func (crontab) argument(word string) string { return " " + regexp.QuoteMeta(cronQuote(word)) + " " }
+func (crontab) argument(word string) string { return " '?" + regexp.QuoteMeta(cronQuote(word)) + "'? " }
 
 func (c crontab) render(job Job) ([]File, error) {
 	words := job.words()
@@ -47,19 +49,11 @@ func cronFields(c calendar) string {
 	}, " ")
 }
 
-var (
-	plainWord = regexp.MustCompile(`^[\w/.-]+$`)
-	// Crons differ on whether they unescape \% and \\ before the shell sees them.
-	// So the first stands outside the quotes, and the second never occurs.
-	cronEscaper = strings.NewReplacer(`'`, `'\''`, `%`, `'\%'`, `\`, `\''`)
-)
+// Crons differ on whether they unescape \% and \\ before the shell sees them. So the first stands
+// outside the quotes, and the second never occurs. An escaped quote stays as it is.
+var cronEscaper = strings.NewReplacer(`'\''`, `'\''`, `%`, `'\%'`, `\`, `\''`)
 
-func cronQuote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + cronEscaper.Replace(word) + "'"
-}
+func cronQuote(word string) string { return cronEscaper.Replace(shell.Quote(word)) }
 
 // splitTable parts a table into our lines and the text before and after the
 // first of them. A line that was commented out is the person's.
@@ -111,7 +105,8 @@ func (c crontab) find(ctx context.Context, want []File) (*Entry, error) {
 	if ours == "" {
 		return nil, nil
 	}
-	return &Entry{Cron, cronPlace, true, slices.Equal([]File{{cronPlace, ours}}, want), ours}, nil
+	isCurrent := len(want) == 1 && slices.EqualFunc(strings.Split(ours, "\n"), strings.Split(want[0].Text, "\n"), shell.SameWords)
+	return &Entry{Cron, cronPlace, true, isCurrent, ours}, nil
 }
 
 func (c crontab) install(ctx context.Context, files []File) error { return c.write(ctx, files[0].Text) }

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"context"
 	"encoding/xml"
 	"flag"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -159,5 +161,15 @@ func TestCronQuotingReachesTheProgram(t *testing.T) {
 		if got := strings.Split(strings.TrimSuffix(out, "|"), "|"); !slices.Equal(got, awkwardArgs) {
 			t.Errorf("got %q, want %q", got, awkwardArgs)
 		}
+	}
+}
+
+func TestACronEntryIsKnownHoweverItIsQuoted(t *testing.T) {
+	const installed = "@reboot /bin/vaultsync now --config '/home/josé/a.toml'" + cronMark + "\n"
+	c := crontab{mark: cronMark, run: func(context.Context, string, ...string) (string, error) { return installed, nil }}
+	got, err := c.find(t.Context(), []File{{cronPlace, strings.ReplaceAll(installed, "'", "")}})
+	must(t, err)
+	if *got != (Entry{Cron, cronPlace, true, true, installed}) || !regexp.MustCompile(c.argument("/home/josé/a.toml")).MatchString(installed) {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -41,6 +41,11 @@ func Words(line string) []string {
 	return words
 }
 
+// SameWords reports whether two lines are equal, or are one simple command with its words quoted in two ways.
+func SameWords(a, b string) bool {
+	return a == b || Words(a) != nil && slices.Equal(Words(a), Words(b))
+}
+
 func literals(words []*syntax.Word, escape *regexp.Regexp) []string {
 	texts := make([]string, len(words))
 	for i, word := range words {
@@ -120,5 +125,11 @@ func Rewrite(script string, replace func(word string, isProgram bool) string) st
 	return text.String() + script[done:]
 }
 
-// Quote returns a text as one word of a POSIX shell.
-func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+// Quote returns a text as one word of a POSIX shell. A plain word stays as it is. Any other gets single
+// quotes, which also hold where syntax.Quote's forms do not: in dash, and against history expansion.
+func Quote(text string) string {
+	if quoted, err := syntax.Quote(text, syntax.LangPOSIX); err == nil && quoted == text && !strings.ContainsAny(text, "!%") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
