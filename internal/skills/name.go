@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"hash/crc32"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+
+	"vaultsync/internal/text/phrase"
 )
 
 const (
@@ -68,11 +71,11 @@ func nameWords(head string) []string {
 	return wordsOf(program + " " + rest)
 }
 
+var notASCII = regexp.MustCompile(`[^[:ascii:]]+`)
+
 // wordsOf returns the runs of ASCII letters and digits in text, in lower case.
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return r > 'z' || !isLetter(byte(r)) && !isDigit(byte(r))
-	})
+	return phrase.SplitWords(notASCII.ReplaceAllString(strings.ToLower(text), " "), "")
 }
 
 func cutName(name string, limit int) string {

@@ -2,8 +2,10 @@ package model
 
 import (
 	"path"
+	"regexp"
 	"strings"
-	"unicode"
+
+	"vaultsync/internal/text/phrase"
 )
 
 // evidence is the set of file names and hashes that an answer may use: each
@@ -77,13 +79,12 @@ func (e evidence) hasEachFile(word string) bool {
 	return true
 }
 
+// Chinese, Japanese and Korean put no spaces around a name.
+var unspaced = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+`)
+
 // words splits text into what may be paths, in lower case and with forward slashes.
 func words(text string) []string {
-	list := strings.FieldsFunc(strings.ReplaceAll(strings.ToLower(text), `\`, "/"), func(r rune) bool {
-		// Chinese and Japanese put no spaces around a name.
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("./_-~", r) ||
-			unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
-	})
+	list := phrase.SplitWords(unspaced.ReplaceAllString(strings.ReplaceAll(strings.ToLower(text), `\`, "/"), " "), "./_-~")
 	for i, word := range list {
 		list[i] = strings.TrimRight(word, "./-")
 	}

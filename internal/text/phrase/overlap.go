@@ -10,10 +10,17 @@ import (
 // Words are the stems of the words in a text that carry meaning.
 type Words []string
 
+// SplitWords returns the runs of letters, digits and the given marks in s.
+func SplitWords(s, marks string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(marks, r)
+	})
+}
+
 // WordsOf returns the words of s.
 func WordsOf(s string) Words {
 	var words Words
-	for word := range strings.FieldsFuncSeq(strings.ToLower(s), isBreak) {
+	for _, word := range SplitWords(strings.ToLower(s), "._-") {
 		word = strings.Trim(word, ".-_")
 		if len(word) > 2 && !isFiller(word) {
 			words = append(words, stem(word))
@@ -51,10 +58,6 @@ func PartsOf(s string) Words {
 
 func isPaired(r rune) bool {
 	return r >= 0x3000 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hangul, unicode.Katakana))
-}
-
-func isBreak(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '.' && r != '_' && r != '-'
 }
 
 func isFiller(word string) bool {
