@@ -1,5 +1,5 @@
-// Package backfill decides, for one day, whether its log needs usage figures and which source
-// gives them. Transcripts come first. The stats cache only stands in for them.
+// Package backfill decides, for one day, whether its log needs usage figures.
+// Transcripts come first. The stats cache only stands in for them.
 package backfill
 
 // A Day is what is known of one date.
@@ -32,38 +32,26 @@ const (
 	Held
 )
 
-// A Source is where a day's figures come from.
-type Source int
-
-// The sources.
-const (
-	None Source = iota
-	Transcripts
-	StatsCache
-)
-
-// Assess returns how the day's log stands and the source that fills it. With force, a figure that
-// we have no record of writing is replaced by a lower one, though never by none.
-func Assess(day Day, force bool) (State, Source) {
-	source, tokens := None, int64(-1)
-	if day.Transcripts >= 0 {
-		source, tokens = Transcripts, day.Transcripts
-	} else if day.StatsCache >= 0 {
-		source, tokens = StatsCache, day.StatsCache
+// Assess returns how the day's log stands. With force, a figure that we have no record of writing is
+// replaced by a lower one, though never by none.
+func Assess(day Day, force bool) State {
+	tokens := day.Transcripts
+	if tokens < 0 {
+		tokens = day.StatsCache
 	}
 	switch {
-	case !day.HasLog && source == None:
-		return Current, None
+	case !day.HasLog && tokens < 0:
+		return Current
 	case !day.HasLog:
-		return Missing, source
-	case day.Logged > tokens && !day.Recorded && (!force || source == None):
-		return Held, None
-	case source == None:
-		return Waiting, None
+		return Missing
+	case day.Logged > tokens && !day.Recorded && (!force || tokens < 0):
+		return Held
+	case tokens < 0:
+		return Waiting
 	case day.Logged < 0:
-		return Pending, source
+		return Pending
 	case day.Logged != tokens:
-		return Stale, source
+		return Stale
 	}
-	return Current, source
+	return Current
 }

@@ -4,8 +4,7 @@
 //	> Body
 //
 // [Extension] teaches goldmark the grammar and renders it as Obsidian's HTML. [Find] locates a
-// callout in a note, [Callout.SetBody] edits it and leaves every other byte alone, and
-// [Callout.Markdown] writes a new one.
+// callout in a note, [Callout.Body] reads it, and [Callout.Markdown] writes a new one.
 package callouts
 
 import (
@@ -55,7 +54,7 @@ func (c *Callout) Markdown(body string) string {
 	if metadata := oneLine(c.Metadata, "]"); metadata != "" {
 		marker += "|" + metadata
 	}
-	return strings.TrimSpace(marker+"]"+string(c.Fold)+" "+oneLine(c.Title, "")) + "\n" + quote(body, "\n")
+	return strings.TrimSpace(marker+"]"+string(c.Fold)+" "+oneLine(c.Title, "")) + "\n" + quote(body)
 }
 
 // oneLine puts single spaces for white space and for the characters that would end a field.
@@ -63,14 +62,14 @@ func oneLine(text, enders string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(enders, r) }), " ")
 }
 
-func quote(body, newline string) string {
+func quote(body string) string {
 	var out strings.Builder
 	for line := range strings.Lines(strings.ReplaceAll(strings.ReplaceAll(body, "\r\n", "\n"), "\r", "\n")) {
 		line = strings.TrimSuffix(line, "\n")
 		if line == "" {
-			out.WriteString(">" + newline)
+			out.WriteString(">\n")
 		} else {
-			out.WriteString("> " + line + newline)
+			out.WriteString("> " + line + "\n")
 		}
 	}
 	return out.String()

@@ -86,19 +86,6 @@ func TestFindSkipsLookAlikes(t *testing.T) {
 	}
 }
 
-func TestSetBodyChangesNothingElse(t *testing.T) {
-	for _, c := range []struct{ note, body, want string }{
-		{"\ufeffa\r\n\r\n>[!NOTE]- T\r\n>x\r\n\r\nb", "1\n\n2", "\ufeffa\r\n\r\n>[!NOTE]- T\r\n> 1\r\n>\r\n> 2\r\n\r\nb"},
-		{"a\r\n\r\n> [!note] T", "1", "a\r\n\r\n> [!note] T\r\n> 1\r\n"},
-		{"> [!note] T\n> x\n# h\n", "", "> [!note] T\n# h\n"},
-		{"> [!note] T\n", "1\r# 2", "> [!note] T\n> 1\n> # 2\n"},
-	} {
-		if got := callouts.Find([]byte(c.note), "note", "T").SetBody([]byte(c.note), c.body); string(got) != c.want {
-			t.Errorf("%q: got %q", c.note, got)
-		}
-	}
-}
-
 func TestMarkdownKeepsTheMarkerOnOneLine(t *testing.T) {
 	c := callouts.Callout{Name: "a]\n# b", Metadata: "c]\nd", Fold: callouts.Folded, Title: "e\n\nf"}
 	if got, want := c.Markdown("x\n\ny"), "> [!a # b|c d]- e f\n> x\n>\n> y\n"; got != want {
@@ -139,14 +126,11 @@ func FuzzCallouts(f *testing.F) {
 		if c == nil || len(body) > 150 {
 			return
 		}
-		edited := c.SetBody(note, body)
+		edited := []byte(c.Markdown(body))
 		again := callouts.Find(edited, "note", "")
 		want := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(body)
 		if again == nil || strings.TrimSuffix(again.Body(edited), "\n") != strings.TrimSuffix(want, "\n") {
 			t.Fatalf("the body is not found again in %q", edited)
-		}
-		if before, after := c.SetBody(note, "x"), again.SetBody(edited, "x"); !bytes.Equal(bytes.ReplaceAll(before, []byte("\r"), nil), bytes.ReplaceAll(after, []byte("\r"), nil)) {
-			t.Fatalf("bytes around the callout changed: %q and %q", before, after)
 		}
 	})
 }

@@ -13,15 +13,9 @@ import (
 func Example() {
 	note := []byte("# Garden\n\n> [!tip]- Frost\n> None yet.\n\nMy own text.\n")
 	if frost := callouts.Find(note, "tip", "Frost"); frost != nil {
-		fmt.Print(string(frost.SetBody(note, "Cover the beans.")))
+		fmt.Print(frost.Body(note))
 	}
-	// Output:
-	// # Garden
-	//
-	// > [!tip]- Frost
-	// > Cover the beans.
-	//
-	// My own text.
+	// Output: None yet.
 }
 
 func ExampleExtension() {

@@ -63,6 +63,22 @@ UPDATE facts SET kind = 'purge', key = '0', value = '{"all":true}' WHERE kind = 
 DELETE FROM facts WHERE kind = 'setting' AND (key = 'proposals filtered' OR key LIKE 'searched for secrets %');
 -- Package upgrade does the rest, where there are notes.
 INSERT INTO facts SELECT 'setting', 'upgrade to 3', '', '""' FROM notes LIMIT 1;
+
+-- Format 1 kept a wrapper in the steps of a proposed or dismissed skill: "rtk git push" becomes "git push".
+-- A wrapper is a word that some step has before a well-known program.
+CREATE TEMP TABLE wrappers AS
+	WITH programs AS (SELECT value AS name FROM json_each('["git","gh","glab","go","cargo","npm","npx","pnpm","yarn","bun","deno","mix",
+		"make","just","rake","rails","gradle","mvn","dotnet","uv","poetry","pip","bundle","docker","kubectl","helm","terraform","pytest"]')),
+	steps AS (SELECT substr(atom, 1, instr(atom, ' ')) AS first, substr(atom, instr(atom, ' ') + 1) || ' ' AS rest
+		FROM facts, json_tree(CAST(facts.value AS TEXT), '$.steps') AS step
+		WHERE kind IN ('skill', 'dismissed-skill') AND step.type = 'text' AND (step.key = 'text' OR kind = 'dismissed-skill'))
+	SELECT DISTINCT first FROM steps, programs WHERE rest GLOB name || ' *' AND first != '' AND trim(first) NOT IN programs;
+UPDATE facts SET value = CAST(json_set(CAST(value AS TEXT), '$.steps', json((
+	SELECT json_group_array(iif(kind = 'skill', json(json_set(step, '$.text', bare)), bare)) FROM (
+		SELECT step, iif(substr(words, 1, instr(words, ' ')) IN wrappers, substr(words, instr(words, ' ') + 1), words) AS bare FROM (
+			SELECT value AS step, iif(type = 'object', value ->> 'text', value) AS words FROM json_each(CAST(facts.value AS TEXT), '$.steps')))
+	))) AS BLOB) WHERE kind IN ('skill', 'dismissed-skill') AND EXISTS (SELECT 1 FROM wrappers);
+DROP TABLE wrappers;
 `}
 
 func (l *Ledger) prepare() error {

@@ -137,10 +137,10 @@ func (d daySource) assess(view *notes.DayView, memo dailylog.Memo, log *vault.No
 			known.Transcripts = view.Usage.Tokens
 		}
 	}
-	state, _ := backfill.Assess(known, d.scope.Force)
+	state := backfill.Assess(known, d.scope.Force)
 	if state == backfill.Held && memo.MissedWrite(log) && d.isOfAnotherZone(known.Logged, past()) {
 		known.Recorded = true
-		state, _ = backfill.Assess(known, d.scope.Force)
+		state = backfill.Assess(known, d.scope.Force)
 	}
 	view.Held = state == backfill.Held
 	return state, known.Logged

@@ -19,16 +19,13 @@ func (c Candidate) Dismissal() Dismissal { return Dismissal{Name: c.Name, Steps:
 // shorter are shared, and half of c's specific ones.
 func (d Dismissal) Matches(c Candidate) bool {
 	dismissed, steps, specific := headsOf(d.Steps), headsOf(c.StepTexts()), c.specificSteps()
-	for i, old := range dismissed {
-		// Version 1 took a wrapper for the program, and so kept fewer subcommands.
-		_, unwrapped, _ := strings.Cut(old, " ")
-		at := slices.IndexFunc(steps, func(head string) bool { return strings.HasPrefix(head+" ", unwrapped+" ") })
-		if at >= 0 && !slices.Contains(steps, old) {
-			dismissed[i] = steps[at]
+	for _, head := range steps {
+		if at := slices.Index(dismissed, head[:max(0, strings.LastIndexByte(head, ' '))]); at >= 0 && strings.Contains(dismissed[at], " ") {
+			dismissed[at] = head // "gh pr" stands for "gh pr create".
 		}
 	}
 	kept := shared(specific, dismissed)
-	return d.Name == c.commandName() || kept == len(specific) && kept > 0 ||
+	return kept == len(specific) && kept > 0 ||
 		kept >= minSpecific && kept*2 >= len(specific) && isMost(shared(steps, dismissed), min(len(steps), len(dismissed)))
 }
 

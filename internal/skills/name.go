@@ -37,7 +37,7 @@ func nameFor(c Candidate, topic []string) string {
 	return c.commandName()
 }
 
-// commandName joins the words of the specific steps. Version 1 named every proposal so.
+// commandName joins the words of the specific steps.
 func (c Candidate) commandName() string {
 	var words []string
 	for _, head := range c.specificSteps() {

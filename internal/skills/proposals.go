@@ -148,7 +148,7 @@ func Forget(tx *ledger.Tx, sessions map[string]bool) (names []string, err error)
 	return names, err
 }
 
-// Find returns the proposal with that name, or whose commands spell it, or an error that lists the choices.
+// Find returns the proposal with that name, or an error that lists the choices.
 func Find(r *ledger.Reader, name string) (Candidate, error) {
 	all, err := Proposals.All(r)
 	switch c, found := all[name]; {
@@ -157,9 +157,5 @@ func Find(r *ledger.Reader, name string) (Candidate, error) {
 	case len(all) == 0:
 		return c, fmt.Errorf("no candidate is named %q, and there are none; run `vaultsync skills --explain` to see why", name)
 	}
-	names := slices.Sorted(maps.Keys(all))
-	if i := slices.IndexFunc(names, func(other string) bool { return all[other].commandName() == name }); i >= 0 {
-		return all[names[i]], nil
-	}
-	return Candidate{}, fmt.Errorf("no candidate is named %q; choose from %s", name, strings.Join(names, ", "))
+	return Candidate{}, fmt.Errorf("no candidate is named %q; choose from %s", name, strings.Join(slices.Sorted(maps.Keys(all)), ", "))
 }

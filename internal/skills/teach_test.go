@@ -145,13 +145,13 @@ func TestEverydayGitBehindAWrapperIsNoProcedure(t *testing.T) {
 	}
 }
 
-func TestVersion1ProposalKeepsItsNameAndDismissal(t *testing.T) {
+func TestAProposalKeepsItsNameAndDismissal(t *testing.T) {
 	var old Candidate
 	if err := json.Unmarshal([]byte(`{"name":"rtk-terraform-init-plan-apply","description":"Use it.","type":"reference","steps":[
-		{"text":"rtk terraform init -upgrade","specific":true},{"text":"rtk terraform plan","specific":true},{"text":"rtk terraform apply","specific":true}]}`), &old); err != nil {
+		{"text":"terraform init -upgrade","specific":true},{"text":"terraform plan","specific":true},{"text":"terraform apply","specific":true}]}`), &old); err != nil {
 		t.Fatal(err)
 	}
-	wantInDraft(t, old, "## When to Use\n\nUse it.", "1. Run `rtk terraform init -upgrade …`.")
+	wantInDraft(t, old, "## When to Use\n\nUse it.", "1. Run `terraform init -upgrade …`.")
 	sessions := asked(thrice("Update the servers"), "rtk terraform init -upgrade", "rtk terraform plan", "rtk terraform apply")
 	if got := Discover(sessions, Options{Proposed: []Candidate{old}}).Candidates; len(got) != 1 || got[0].Name != old.Name {
 		t.Errorf("got %+v", got)

@@ -2,7 +2,6 @@ package callouts
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"sync"
 
@@ -45,18 +44,4 @@ func (c *Callout) Body(note []byte) string {
 		body.WriteByte('\n')
 	}
 	return body.String()
-}
-
-// SetBody returns a copy of note in which the callout that [Find] found there holds body. The
-// new lines end the way its first line does.
-func (c *Callout) SetBody(note []byte, body string) []byte {
-	newline := "\n"
-	if end := bytes.LastIndexByte(note[:c.body], '\n'); end > 0 && note[end-1] == '\r' {
-		newline = "\r\n"
-	}
-	quoted := quote(body, newline)
-	if quoted != "" && c.body > 0 && note[c.body-1] != '\n' {
-		quoted = newline + quoted
-	}
-	return slices.Concat(note[:c.body], []byte(quoted), note[c.end:])
 }
