@@ -8,7 +8,6 @@ import (
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/query"
 	"vaultsync/internal/summary"
-	"vaultsync/internal/system/parallel"
 	"vaultsync/vault"
 )
 
@@ -61,7 +60,6 @@ func (e *Engine) Read(ctx context.Context, answer func(*query.Query) error) (log
 // Ask is Read with the notes as you left them.
 func (e *Engine) Ask(ctx context.Context, answer func(*query.Query) error) (log Trouble, err error) {
 	err = e.read(ctx, e.knownVault(&log), &log, (*run).refreshWithEdits, func(view View) error {
-		parallel.Expect(parallel.BulkWork)
 		return answer(view.Query)
 	})
 	return log, err

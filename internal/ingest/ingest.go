@@ -173,11 +173,6 @@ func (in *importer) importTranscripts(ctx context.Context, groups [][]source, pr
 	for _, s := range slices.Concat(groups...) {
 		total += max(0, s.Size-s.cursor.Offset)
 	}
-	if total > parallel.BulkWork {
-		parallel.Expect(parallel.BulkWork)
-	} else if len(groups) > 0 {
-		parallel.Expect(parallel.SomeWork)
-	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	var batch []stretch

@@ -70,9 +70,6 @@ const batchSize = 200
 // Write brings placed targets up to date.
 func (w *Writer) Write(ctx context.Context, targets []Target) error {
 	jobs := w.outdated(targets)
-	if len(jobs) > batchSize/2 {
-		parallel.Expect(parallel.BulkWork)
-	}
 	var waiting []*Edit
 	var done int64
 	for batch := range slices.Chunk(jobs, batchSize) {

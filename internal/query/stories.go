@@ -9,7 +9,6 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
-	"vaultsync/internal/system/parallel"
 )
 
 // storyRevision is what an account's StoryRevision is while its story is current.
@@ -32,9 +31,6 @@ func (q *Query) Batches() (batches [][]*history.Session) {
 			batches = append(batches, q.Sessions[start:i+1])
 			start, used = i+1, 0
 		}
-	}
-	if len(batches) > 1 {
-		parallel.Expect(parallel.BulkWork)
 	}
 	return batches
 }

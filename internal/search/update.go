@@ -87,7 +87,6 @@ func (s *Searcher) update(ctx context.Context, x *index, documents []*document) 
 // store reads each batch while the one before is written. What is stored stays if it is stopped.
 func (s *Searcher) store(ctx context.Context, x *index, stale []*document, ready []prepared) error {
 	defer parallel.RestorePace()
-	parallel.Expect(parallel.BulkWork)
 	for done := 0; done < len(stale) || len(ready) > 0; {
 		s.Progress(int64(done), int64(len(stale)))
 		stored := make(chan error)
