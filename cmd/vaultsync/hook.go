@@ -52,15 +52,12 @@ install" sets it up.`,
 	}
 }
 
-// parseHookFlags sets every flag that it can, so that trouble is logged in the right place.
+// parseHookFlags sets the flags up to the first wrong one.
 func parseHookFlags(global *pflag.FlagSet, args []string) (err error) {
 	flags := pflag.NewFlagSet("hook", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.AddFlagSet(global)
-	if err = flags.Parse(args); err != nil {
-		flags.ParseErrorsAllowlist.UnknownFlags = true
-		_ = flags.Parse(args)
-	} else if flags.NArg() > 0 {
+	if err = flags.Parse(args); err == nil && flags.NArg() > 0 {
 		err = fmt.Errorf("unexpected argument %q", flags.Arg(0))
 	}
 	if err != nil {

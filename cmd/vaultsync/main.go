@@ -59,7 +59,7 @@ func (a *app) main(ctx context.Context, args []string) int {
 		return exitDone
 	case errors.Is(err, errReported):
 	case !started:
-		a.complain("%v\nRun `%s --help` for usage.", usageMistake(cmd, err), cmd.CommandPath())
+		a.complain("%s\nThe form is: %s\nRun `%s --help` for more.", strings.TrimSpace(err.Error()), cmd.UseLine(), cmd.CommandPath())
 		return exitUsage
 	case errors.Is(err, context.Canceled):
 		a.complain("stopped; the next run carries on from here")

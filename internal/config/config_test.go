@@ -51,7 +51,7 @@ func TestNULIsAnEmptyConfigOnWindows(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nhourly_rte = 5":                               `line 2: unknown key "hourly_rte"; did you mean "hourly_rate"?`,
+		"\nhourly_rte = 5":                               `unknown key "hourly_rte"; did you mean "hourly_rate"?`,
 		"tag_prefix = 'my ai'":                           `cannot start a tag`,
 		"[properties.session]\nclaude_cost = 1":          `cannot have "claude_cost"`,
 		"[properties.sessions]\na = 1":                   `names no kind of note`,
@@ -62,10 +62,10 @@ func TestMistakesAreNamed(t *testing.T) {
 		"agents = 'cursor'":                              `agents has "cursor"`,
 		"banana = 1":                                     `unknown key "banana"; remove it`,
 		"timezone = 'UTC'":                               `did you mean "tz"?`,
-		"[notes]\ndaily = true\ndashbord = 1":            `line 3: unknown key "notes.dashbord"; did you mean "notes.dashboard"?`,
+		"[notes]\ndaily = true\ndashbord = 1":            `unknown key "notes.dashbord"; did you mean "notes.dashboard"?`,
 		"[notes]\nvault = 'x'":                           `"vault", which belongs above the first [table]`,
-		"[multipliers]\nsqll = [1, 2]":                   `line 2: unknown key "multipliers.sqll"; did you mean "multipliers.sql"?`,
-		"[[prices]]\nmodel = 'x'":                        `line 2: unknown key "prices.model"; did you mean "prices.models"?`,
+		"[multipliers]\nsqll = [1, 2]":                   `unknown key "multipliers.sqll"; did you mean "multipliers.sql"?`,
+		"[[prices]]\nmodel = 'x'":                        `unknown key "prices.model"; did you mean "prices.models"?`,
 		"[multipliers]\nsql = [5, 2]":                    "must be [low, high]",
 		`vault = "C:\Users\me"`:                          "single quotes",
 		"hourly_rate = 'a lot'":                          "line 1",

@@ -51,7 +51,7 @@ func (s *Settings) decode(data []byte) error {
 	}
 	if len(unknown) > 0 {
 		key := unknown[0]
-		return fmt.Errorf("line %d: unknown key %q; %s", lineOf(data, key), key.String(), advice(key))
+		return fmt.Errorf("unknown key %q; %s", key.String(), advice(key))
 	}
 	return nil
 }
@@ -62,25 +62,6 @@ func syntaxHint(data []byte, number int) string {
 		return "; put text with backslashes in single quotes"
 	}
 	return "; write each setting like folder = \"claude\" or hourly_rate = 78.9"
-}
-
-// lineOf finds a key's line, which the TOML library does not give out.
-func lineOf(data []byte, key toml.Key) int {
-	table, fallback := "", 1
-	for i, line := range strings.Split(string(data), "\n") {
-		line, _, _ = strings.Cut(strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "", "\r", "").Replace(line), "#")
-		name, _, isValue := strings.Cut(line, "=")
-		if !isValue && strings.HasPrefix(line, "[") {
-			table, name = strings.Trim(line, "[]")+".", ""
-		}
-		if strings.HasPrefix(strings.TrimSuffix(table+name, ".")+".", strings.ReplaceAll(strings.Join(key, "."), " ", "")+".") {
-			return i + 1
-		}
-		if fallback == 1 && strings.Contains(line, key[len(key)-1]+"=") {
-			fallback = i + 1
-		}
-	}
-	return fallback
 }
 
 // Keys returns every key of the config file, those of tables as "table.key".
