@@ -1,8 +1,8 @@
 // Command render draws notes side by side as a PNG, in a style close to Obsidian's reading view.
 // It needs Chromium. With no arguments, from the repository's root, it remakes the README's picture:
 //
-//	go run ./internal/demo/render
-//	go run ./internal/demo/render -o phone.png -width 390 dark:projects/shop-api.md
+//	go run ./tools/render
+//	go run ./tools/render -o phone.png -width 390 dark:projects/shop-api.md
 package main
 
 import (

@@ -1,4 +1,6 @@
-package redact
+// Package gitleaks_test checks the redactor against the rules of gitleaks. It is a module of its own, to keep
+// that program's dependencies out of ours.
+package gitleaks_test
 
 import (
 	"fmt"
@@ -8,26 +10,31 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/BurntSushi/toml"
 	gitleaks "github.com/zricethezav/gitleaks/v8/config"
+
+	"vaultsync/internal/text/redact"
 )
 
 // notShapes are the rules of gitleaks that no key is invented from, with the reason.
 var notShapes = map[string]string{
-	"generic-api-key":          "any name and value; see secretCases",
-	"curl-auth-header":         "a place; see secretCases",
-	"curl-auth-user":           "a place; see secretCases",
-	"kubernetes-secret-yaml":   "a place; see secretCases",
-	"private-key":              "its body is any text; see secretCases",
-	"jwt":                      "it takes any two parts that start with ey, where JSON gives eyJ; see secretCases",
-	"jwt-base64":               "it allows backslashes, which base64 has none of; see secretCases",
-	"freemius-secret-key":      "a place; see secretCases",
-	"nuget-config-password":    "a place; see secretCases",
-	"sourcegraph-access-token": "it takes any git sha too; see secretCases",
-	"facebook-access-token":    "it has no prefix, and is known after access_token=; see secretCases",
+	"generic-api-key":          "any name and value; the redactor's own tests have it",
+	"curl-auth-header":         "a place; the redactor's own tests have it",
+	"curl-auth-user":           "a place; the redactor's own tests have it",
+	"kubernetes-secret-yaml":   "a place; the redactor's own tests have it",
+	"private-key":              "its body is any text; the redactor's own tests have it",
+	"jwt":                      "it takes any two parts that start with ey, where JSON gives eyJ; the redactor's own tests have it",
+	"jwt-base64":               "it allows backslashes, which base64 has none of; the redactor's own tests have it",
+	"freemius-secret-key":      "a place; the redactor's own tests have it",
+	"nuget-config-password":    "a place; the redactor's own tests have it",
+	"sourcegraph-access-token": "it takes any git sha too; the redactor's own tests have it",
+	"facebook-access-token":    "it has no prefix, and is known after access_token=; the redactor's own tests have it",
 	"pkcs12-file":              "a file name",
 }
+
+func isAlnum(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // invent appends a random text that re matches. It prefers letters and digits, as vendors do.
 func invent(out *strings.Builder, re *syntax.Regexp, source string, random *rand.Rand) {
@@ -42,12 +49,12 @@ func invent(out *strings.Builder, re *syntax.Regexp, source string, random *rand
 		var choices []rune
 		for c := ' '; c <= '~'; c++ {
 			for pair := range slices.Chunk(re.Rune, 2) {
-				if pair[0] <= c && c <= pair[1] && (alnums[c] || len(choices) == 0 || random.IntN(4) == 0) {
+				if pair[0] <= c && c <= pair[1] && (isAlnum(c) || len(choices) == 0 || random.IntN(4) == 0) {
 					choices = append(choices, c)
 				}
 			}
 		}
-		if len(choices) > 1 && !alnums[choices[0]] && random.IntN(4) > 0 {
+		if len(choices) > 1 && !isAlnum(choices[0]) && random.IntN(4) > 0 {
 			choices = choices[1:]
 		}
 		out.WriteRune(choices[random.IntN(len(choices))])
@@ -86,7 +93,7 @@ func TestShapesThatGitleaksKnows(t *testing.T) {
 	if _, err := toml.Decode(gitleaks.DefaultConfig, &config); err != nil || len(config.Rules) < 200 {
 		t.Fatalf("%d rules, %v", len(config.Rules), err)
 	}
-	r, random := mustNew(t), rand.New(rand.NewPCG(1, 2))
+	r, random := &redact.Redactor{}, rand.New(rand.NewPCG(1, 2))
 	for _, rule := range config.Rules {
 		if notShapes[rule.ID] != "" {
 			continue
@@ -107,7 +114,7 @@ func TestShapesThatGitleaksKnows(t *testing.T) {
 			if len(forms) == 1 {
 				text = out.String()
 			}
-			if got := r.Text("see " + text); !strings.Contains(got, Marker) || len(forms) == 1 && pattern.MatchString(got) {
+			if got := r.Text("see " + text); !strings.Contains(got, redact.Marker) || len(forms) == 1 && pattern.MatchString(got) {
 				t.Errorf("%s: %q became %q", rule.ID, text, got)
 				break
 			}

@@ -1,7 +1,7 @@
 // Command bench measures vaultsync on a Claude home, beside a peer if one is given. The home is
 // only read; the ledger and vault are made in a temporary folder.
 //
-//	go run ./internal/bench -claude-dir ~/.claude [-ccusage PATH] [-runs 5]
+//	go run ./tools/bench -claude-dir ~/.claude [-ccusage PATH] [-runs 5]
 package main
 
 import (
