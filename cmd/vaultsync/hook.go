@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/checkpoint"
 	"vaultsync/internal/config"
 	"vaultsync/internal/engine"
@@ -88,12 +89,12 @@ func contained(ctx context.Context, work func() error) error {
 }
 
 func (a *app) hook(flags []string) error {
-	payload, err := hooks.ReadPayload(a.stdin, payloadWait)
+	payload, err := claude.ReadPayload(a.stdin, payloadWait)
 	if err != nil {
 		return err
 	}
 	c, err := engine.LoadConfig(a.flags, a.system)
-	if err == nil && payload.Event == hooks.SessionEnd {
+	if err == nil && payload.Event == claude.SessionEnd {
 		err = startSync(flags)
 	} else if err == nil {
 		err = checkpoint.OnHook(c, payload, a.stdout)

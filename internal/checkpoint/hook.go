@@ -10,15 +10,14 @@ import (
 
 	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/config"
-	"vaultsync/internal/setup/hooks"
 )
 
 // OnHook takes, hands back or suggests a checkpoint as a hook's payload calls for, and writes the
 // hook's output. It does nothing within a subagent, whose compactions are not the session's.
-func OnHook(c *config.Config, p hooks.Payload, out io.Writer) error {
-	handsBack := p.Event == hooks.SessionStart && (p.Source == "compact" || p.Source == "resume")
-	suggests := p.Event == hooks.Stop && !p.StopHookActive
-	if p.AgentID != "" || !handsBack && !suggests && p.Event != hooks.PreCompact && p.Event != hooks.PostCompact {
+func OnHook(c *config.Config, p claude.Payload, out io.Writer) error {
+	handsBack := p.Event == claude.SessionStart && (p.Source == "compact" || p.Source == "resume")
+	suggests := p.Event == claude.Stop && !p.StopHookActive
+	if p.AgentID != "" || !handsBack && !suggests && p.Event != claude.PreCompact && p.Event != claude.PostCompact {
 		return nil
 	}
 	session := Session{ID: p.SessionID, Transcript: c.System.Absolute(p.TranscriptPath, c.System.WorkDir), Dir: c.System.Absolute(p.Cwd, c.System.WorkDir)}

@@ -2,6 +2,8 @@ package config
 
 import (
 	"cmp"
+	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,13 +22,14 @@ type System struct {
 	Env     []string // as os.Environ gives it
 	Now     func() time.Time
 	Sleep   func(time.Duration)
+	Proxy   func(*http.Request) (*url.URL, error) // nil for none
 }
 
 // ThisSystem returns the real one.
 func ThisSystem() System {
 	home, _ := os.UserHomeDir()
 	workDir, _ := os.Getwd()
-	return System{OS: runtime.GOOS, Home: home, WorkDir: workDir, Env: os.Environ(), Now: time.Now, Sleep: time.Sleep}
+	return System{OS: runtime.GOOS, Home: home, WorkDir: workDir, Env: os.Environ(), Now: time.Now, Sleep: time.Sleep, Proxy: http.ProxyFromEnvironment}
 }
 
 // Getenv returns a variable's value, or "".

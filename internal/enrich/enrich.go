@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -51,7 +50,7 @@ func backendOf(c *config.Config) (model.Backend, error) {
 	m := c.Model
 	timeout := time.Duration(m.TimeoutSeconds) * time.Second
 	if m.Backend == "openai" {
-		options := model.EndpointOptions{BaseURL: m.URL, Model: m.Name, Timeout: timeout, Proxy: http.ProxyFromEnvironment}
+		options := model.EndpointOptions{BaseURL: m.URL, Model: m.Name, Timeout: timeout, Proxy: c.System.Proxy}
 		if m.KeyVariable != "" {
 			options.Key = c.System.Getenv(m.KeyVariable)
 		}

@@ -18,15 +18,6 @@ import (
 	"vaultsync/internal/setup/schedule"
 )
 
-// The events that we install hooks for.
-const (
-	SessionEnd   = "SessionEnd"
-	PreCompact   = "PreCompact"
-	PostCompact  = "PostCompact"
-	SessionStart = "SessionStart"
-	Stop         = "Stop"
-)
-
 // A Setup says which hooks and commands are wanted, and how they run vaultsync.
 // The sync set, SessionEnd and the two summary commands, is always among them.
 type Setup struct {

@@ -3,6 +3,8 @@ package hooks
 import (
 	"os"
 	"slices"
+
+	"vaultsync/internal/agent/claude"
 )
 
 // Refresh brings up to date those hooks and commands that run the setup's binary and are still as some
@@ -24,7 +26,7 @@ func Refresh(claudeDir string, setup Setup) error {
 	if err := s.save(); err != nil {
 		return err
 	}
-	for _, found := range s.handlers(SessionEnd, setup) {
+	for _, found := range s.handlers(claude.SessionEnd, setup) {
 		own, isOurs := setup.of(found)
 		for _, c := range allCommands {
 			item, text, err := c.inspect(claudeDir, own)

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"vaultsync/internal/agent/claude"
 )
 
 // A hook is one of ours, as first written. The person may change all but its command.
@@ -19,11 +21,11 @@ type hook struct {
 }
 
 var allHooks = []hook{
-	{event: SessionEnd, since: "1.0.85", timeout: 5},
-	{event: PreCompact, since: "1.0.48", timeout: 30, checkpoint: true},
-	{event: PostCompact, since: "2.1.76", timeout: 30, checkpoint: true},
-	{event: SessionStart, since: "1.0.62", matcher: "compact|resume", timeout: 30, checkpoint: true},
-	{event: Stop, since: "1.0.38", timeout: 30, checkpoint: true},
+	{event: claude.SessionEnd, since: "1.0.85", timeout: 5},
+	{event: claude.PreCompact, since: "1.0.48", timeout: 30, checkpoint: true},
+	{event: claude.PostCompact, since: "2.1.76", timeout: 30, checkpoint: true},
+	{event: claude.SessionStart, since: "1.0.62", matcher: "compact|resume", timeout: 30, checkpoint: true},
+	{event: claude.Stop, since: "1.0.38", timeout: 30, checkpoint: true},
 }
 
 // settings is settings.json, where "hooks" maps an event to groups, and each
@@ -154,7 +156,7 @@ func (s settings) inspect(h hook, setup Setup) Item {
 
 // otherConfigs returns the config files of the hooks that the setup does not own.
 func (s settings) otherConfigs(setup Setup) (paths []string) {
-	for _, found := range s.handlers(SessionEnd, Setup{everyConfig: true}) {
+	for _, found := range s.handlers(claude.SessionEnd, Setup{everyConfig: true}) {
 		if config := configIn(found.flags); !setup.owns(config) {
 			paths = append(paths, cmp.Or(config, setup.UsualConfig))
 		}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"vaultsync/internal/agent/claude"
 )
 
 // use leaves a transcript of that release, as the latest by its lines and the oldest by its file.
@@ -65,7 +67,7 @@ func TestWindowsHooksNeedNoShell(t *testing.T) {
 			}
 		}
 		must(t, json.Unmarshal([]byte(settingsIn(t, dir)), &got))
-		if groups := got.Hooks[Stop]; len(groups) != 1 || !want.equal(call{groups[0].Hooks[0].Command, groups[0].Hooks[0].Args}) {
+		if groups := got.Hooks[claude.Stop]; len(groups) != 1 || !want.equal(call{groups[0].Hooks[0].Command, groups[0].Hooks[0].Args}) {
 			t.Fatalf("got %+v, want %+v", groups, want)
 		}
 	}

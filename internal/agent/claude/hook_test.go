@@ -1,4 +1,4 @@
-package hooks
+package claude
 
 import (
 	"io"
@@ -34,7 +34,9 @@ func TestReadPayloadRefuses(t *testing.T) {
 		"larger than 16 MB":  `{"hook_event_name":"` + strings.Repeat("x", maxPayload) + `"}`,
 	} {
 		_, err := ReadPayload(strings.NewReader(text), time.Hour)
-		wantError(t, err, cause)
+		if err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want %q", err, cause)
+		}
 	}
 }
 

@@ -1,4 +1,4 @@
-package hooks
+package claude
 
 import (
 	"encoding/json"
@@ -6,6 +6,15 @@ import (
 	"fmt"
 	"io"
 	"time"
+)
+
+// The events that we install hooks for.
+const (
+	SessionEnd   = "SessionEnd"
+	PreCompact   = "PreCompact"
+	PostCompact  = "PostCompact"
+	SessionStart = "SessionStart"
+	Stop         = "Stop"
 )
 
 const maxPayload = 16 << 20
