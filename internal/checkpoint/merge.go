@@ -26,11 +26,14 @@ func (s state) revise(base, stamp string, redactor *redact.Redactor) (revision, 
 	if record.UnmarshalBinary(s.Record) != nil || base == "" {
 		record = vault.Record{} // With no record, nothing is removed.
 	}
+	if _, err := vault.Parse([]byte(base)); err != nil {
+		return revision{}, err
+	}
 	p := parsePage(base).without(line.isPlaceholder)
 	if base != "" {
 		p = parsePage(p.withEverySection().String())
 		if !p.hasEverySection() {
-			return revision{}, errors.New("a code fence in it is never closed; close it")
+			return revision{}, errors.New("a code fence or a comment in it is never closed; close it")
 		}
 	}
 	emptied, err := vault.Merge([]byte(p.String()), vault.Draft{Text: s.draft(false)}, record)

@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"vaultsync/internal/text/markdown"
-	"vaultsync/internal/text/phrase"
+	"vaultsync/vault"
 )
 
 const placeholder = "None yet"
@@ -19,19 +18,24 @@ type line struct {
 	heading bool // it starts its section
 }
 
+// parsePage finds no sections in a text that package vault cannot edit.
 func parsePage(text string) (p page) {
-	current := noSection
-	var seen [sectionCount]bool
-	for raw, fenced := range markdown.FencedLines(text) {
-		heading := false
-		if !fenced && strings.HasPrefix(raw, "#") {
-			if sec := sectionTitled(strings.TrimSpace(raw)); sec != noSection && !seen[sec] {
-				current, heading, seen[sec] = sec, true, true
-			} else if phrase.HasPrefix(raw, "# ", "## ") {
+	var headings map[int]vault.Heading
+	if note, err := vault.Parse([]byte(text)); err == nil {
+		headings = note.Headings()
+	}
+	current, offset := noSection, 0
+	for raw := range strings.Lines(text) {
+		starts := false
+		// A line of yours with a rule under it is a heading too, but is not meant to end its section.
+		if h, ok := headings[offset]; ok && strings.HasPrefix(raw, "#") {
+			if sec := sectionTitled(h.Text); sec != noSection && p.headingOf(sec) < 0 {
+				current, starts = sec, true
+			} else if h.Level <= 2 {
 				current = noSection
 			}
 		}
-		p = append(p, line{raw, current, heading})
+		p, offset = append(p, line{raw, current, starts}), offset+len(raw)
 	}
 	return p
 }
