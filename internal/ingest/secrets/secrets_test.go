@@ -18,7 +18,9 @@ func TestWhatWasPrintedIsNotRepeated(t *testing.T) {
 	const password = "Bluemoon19"
 	for name, work := range map[string]func(*sample.Session){
 		"your own command": func(s *sample.Session) {
-			s.Prompt("<bash-input>cat .pgpass</bash-input>").Prompt("<bash-stdout>db:6432:shop:app:" + password + "</bash-stdout>")
+			for _, text := range []string{"<bash-input>cat .pgpass</bash-input>", "<bash-stdout>db:6432:shop:app:" + password + "</bash-stdout>"} {
+				s.Line("user", sample.Object{"message": sample.Object{"role": "user", "content": text}})
+			}
 		},
 		"long settings": func(s *sample.Session) {
 			s.Run("cat compose.yml", strings.Repeat("# a comment\n", 400)+"  password: "+password)

@@ -90,13 +90,15 @@ func isSecretStem(stem string) bool {
 	return slices.Contains([]string{"secret", "secrets", "password", "passwords", "passwd", "credentials"}, last) || phrase.HasPrefix(stem, "client_secret", "service-account")
 }
 
-// SecretsInFile returns the secrets in part of a file that holds some: those that r finds, and each line
-// that is only a value.
+// SecretsInFile returns the secrets in part of a file that holds some: those that r finds, each line
+// that is only a value, and the last field of a line of .pgpass.
 func (r *Redactor) SecretsInFile(text string) []string {
 	secrets := r.Secrets(text)
 	for line := range strings.Lines(text) {
 		if line = strings.Trim(line, " \t\r\n\"'"); !strings.ContainsAny(strings.TrimRight(line, "="), " =:") {
 			secrets = append(secrets, line)
+		} else if password := findInPgpass(line, 0); password.found() {
+			secrets = append(secrets, line[password.start:password.end])
 		}
 	}
 	return secrets
