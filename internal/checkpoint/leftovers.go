@@ -34,7 +34,7 @@ func FindFiles(c *config.Config) (all Files, err error) {
 	untouched := map[string]bool{} // by checkout: whether its file is as we wrote it
 	for _, s := range stored {
 		content, _ := os.ReadFile(file{top: s.Top}.path()) // It may be gone.
-		untouched[s.Top] = untouched[s.Top] || s.accountsFor(content)
+		untouched[s.Top] = untouched[s.Top] || s.isUnedited(content)
 	}
 	needed := map[string]bool{"": true} // by info/exclude, which worktrees share
 	for _, top := range slices.Sorted(maps.Keys(untouched)) {
@@ -56,8 +56,8 @@ func FindFiles(c *config.Config) (all Files, err error) {
 	return all, err
 }
 
-// accountsFor reports whether a file holds nothing but what we wrote of this state.
-func (s *state) accountsFor(content []byte) bool {
+// isUnedited reports whether a file holds nothing but what we wrote of this state.
+func (s *state) isUnedited(content []byte) bool {
 	ours := parsePage(s.draft(true)).withEverySection().withPlaceholders()
 	isYours := func(l line) bool {
 		return !l.isBlank() && !slices.ContainsFunc(ours, func(o line) bool { return o.content() == l.content() })

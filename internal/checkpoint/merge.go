@@ -42,9 +42,9 @@ func (s state) revise(base, stamp string, redactor *redact.Redactor) (revision, 
 	}
 	r := revision{stamp: s.Updated}
 	p = parsePage(string(emptied.Text))
-	r.moved = s.strayNotes(p, stamp, redactor)
+	r.moved = s.linesToMove(p, stamp, redactor)
 	s.Entries[userNotes] = slices.Concat(s.Entries[userNotes], r.moved)
-	rest := []byte(p.without(isStray).String())
+	rest := []byte(p.without(isInReplacedSection).String())
 	for _, updated := range []string{s.Updated, stamp} { // The stamp moves only if something else does.
 		s.Updated = updated
 		merged, err := vault.Merge(rest, vault.Draft{Text: s.draft(true)}, emptied.Record.Confirmed())
@@ -60,10 +60,10 @@ func (s state) revise(base, stamp string, redactor *redact.Redactor) (revision, 
 	return r, nil
 }
 
-func isStray(l line) bool { return l.section.isReplaced() && l.isContent() }
+func isInReplacedSection(l line) bool { return l.section.isReplaced() && l.isContent() }
 
-// strayNotes returns the person's lines in the replaced sections as notes.
-func (s *state) strayNotes(p page, stamp string, redactor *redact.Redactor) (notes []entry) {
+// linesToMove returns the person's lines in the replaced sections as notes.
+func (s *state) linesToMove(p page, stamp string, redactor *redact.Redactor) (notes []entry) {
 	for _, sec := range []section{currentTask, nextSteps} {
 		var lines []string
 		for _, l := range p {

@@ -112,7 +112,7 @@ func Forget(c *config.Config, l *ledger.Ledger, session string) (stays string, e
 	if f.session != session {
 		return "", nil
 	}
-	if !s.accountsFor(f.content) || (vault.Vault{Root: s.Top}).Apply([]vault.Change{{Path: FilePath, Old: f.content}})[0] != nil {
+	if !s.isUnedited(f.content) || (vault.Vault{Root: s.Top}).Apply([]vault.Change{{Path: FilePath, Old: f.content}})[0] != nil {
 		return f.path(), nil //nolint:nilerr // It stays, and the caller names it.
 	}
 	return "", nil

@@ -82,9 +82,9 @@ func cutName(name string, limit int) string {
 	return strings.TrimRight(name[:min(len(name), limit)], "-")
 }
 
-// settleNames gives a candidate the name that it was proposed with before, and its opinion if the
+// assignNames gives a candidate the name that it was proposed with before, and its opinion if the
 // steps are the same. A new one whose name is in use gets a checksum of its steps added.
-func settleNames(candidates []Candidate, opts Options) {
+func assignNames(candidates []Candidate, opts Options) {
 	earlier, settled := slices.Clone(opts.Proposed), make([]bool, len(candidates))
 	sameSteps := func(old, c Candidate) bool { return slices.Equal(old.specificSteps(), c.specificSteps()) }
 	for _, matches := range []func(old, c Candidate) bool{sameSteps, func(old, c Candidate) bool { return old.Dismissal().Matches(c) }} {

@@ -80,7 +80,7 @@ func Discover(sessions []Session, opts Options) Report {
 		report.Candidates = append(report.Candidates, h.teach(p))
 	}
 	slices.SortStableFunc(report.Candidates, byRank)
-	settleNames(report.Candidates, opts)
+	assignNames(report.Candidates, opts)
 	report.Rejected, report.MoreRejected = strongestPerGate(e.rejected)
 	return report
 }
