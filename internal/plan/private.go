@@ -90,7 +90,7 @@ func warnOfExcluded(s *Scope) {
 		}
 		commands[session.ID()] = "--session " + session.SessionID()
 		if !slices.ContainsFunc(p.Sessions, func(other *history.Session) bool { return s.Query.ByID[other.ID()] != nil }) {
-			whole := "--project " + quoted(p.Name)
+			whole := "--project " + shell.Quote(p.Name)
 			commands[session.ID()], commands[noteid.Project+p.Key], commands[noteid.WorkItem+p.Key] = whole, whole, whole
 		}
 	}
@@ -113,11 +113,4 @@ func warnOfExcluded(s *Scope) {
 		s.Trouble.Warn("work that is now excluded is still in %s; `vaultsync forget %s` removes that:\n  %s",
 			phrase.Count(len(files[command]), "note"), command, strings.Join(listed, "\n  "))
 	}
-}
-
-func quoted(name string) string {
-	if strings.ContainsAny(name, " ()&;'*?[]#|<>$`\"!\\") {
-		return shell.Quote(name)
-	}
-	return name
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/checkpoint"
@@ -83,19 +82,15 @@ func (q *Query) Summary(s *history.Session, part Part, edits digest.Edits) (*Sum
 
 // changeDir returns the start of a command line that goes to a directory, or "" if none is known.
 func changeDir(dir string) string {
-	home, rest := "", dir
-	if below, inHome := strings.CutPrefix(dir, "~/"); inHome {
-		home, rest = "~/", below
-	}
-	switch {
+	switch below, inHome := strings.CutPrefix(dir, "~/"); {
 	case dir == "":
 		return ""
-	case dir != "~" && strings.ContainsFunc(rest, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-:@+", r)
-	}):
-		rest = shell.Quote(rest)
+	case inHome:
+		return "cd ~/" + shell.Quote(below) + " && "
+	case dir == "~":
+		return "cd ~ && "
 	}
-	return "cd " + home + rest + " && "
+	return "cd " + shell.Quote(dir) + " && "
 }
 
 // narrow limits a view and its source to a part, and returns the session with only the figures in
