@@ -7,6 +7,8 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
+    - forbidigo
     - errorlint
     - misspell
     - nilerr
@@ -14,9 +16,137 @@ linters:
     - unparam
     - usestdlibvars
     - wastedassign
+  settings:
+    # What each package knows nothing of, as docs/architecture.md gives it.
+    depguard:
+      rules:
+        agent:
+          files: ["**/internal/agent/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/ledger$
+            - pkg: vaultsync/internal/notes
+        project:
+          files: ["**/internal/project/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/agent
+            - pkg: vaultsync/internal/notes
+        ingest:
+          files: ["**/internal/ingest/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/machines
+            - pkg: vaultsync/internal/edits
+            - pkg: vaultsync/internal/notes$
+            - pkg: vaultsync/internal/query
+        machines:
+          files: ["**/internal/machines/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/ingest
+            - pkg: vaultsync/internal/edits
+            - pkg: vaultsync/internal/notes$
+            - pkg: vaultsync/internal/query
+        edits:
+          files: ["**/internal/edits/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/ingest
+            - pkg: vaultsync/internal/machines
+            - pkg: vaultsync/internal/notes$
+            - pkg: vaultsync/internal/query
+        ledger:
+          files: ["**/internal/ledger/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/notes
+            - pkg: vaultsync/internal/noteid
+            - pkg: vaultsync/internal/dailylog
+            - pkg: vaultsync/vault
+        analysis:
+          files: ["**/internal/digest/**", "**/internal/history/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/agent/registry
+            - pkg: vaultsync/internal/agent/claude
+            - pkg: vaultsync/internal/agent/adapter
+            - pkg: vaultsync/internal/ledger$
+            - pkg: vaultsync/internal/notes
+            - pkg: vaultsync/vault
+        query:
+          files: ["**/internal/query/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/notes
+            - pkg: vaultsync/internal/publish
+            - pkg: vaultsync/internal/edits
+            - pkg: vaultsync/vault
+        notes:
+          files: ["**/internal/notes/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/ledger
+            - pkg: vaultsync/internal/query
+        publish:
+          files: ["**/internal/publish/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/notes
+            - pkg: vaultsync/internal/noteid
+            - pkg: vaultsync/internal/dailylog
+            - pkg: vaultsync/internal/plan
+        forget:
+          files: ["**/internal/forget/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/enrich
+            - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/checkpoint
+            - pkg: vaultsync/internal/workitem
+            - pkg: vaultsync/internal/setup
+        enrich:
+          files: ["**/internal/enrich/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/forget
+            - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/checkpoint
+            - pkg: vaultsync/internal/workitem
+            - pkg: vaultsync/internal/setup
+        skills:
+          files: ["**/internal/skills/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/forget
+            - pkg: vaultsync/internal/enrich
+            - pkg: vaultsync/internal/checkpoint
+            - pkg: vaultsync/internal/workitem
+            - pkg: vaultsync/internal/setup
+        checkpoint:
+          files: ["**/internal/checkpoint/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/forget
+            - pkg: vaultsync/internal/enrich
+            - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/workitem
+            - pkg: vaultsync/internal/setup
+        workitem:
+          files: ["**/internal/workitem/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/forget
+            - pkg: vaultsync/internal/enrich
+            - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/checkpoint
+            - pkg: vaultsync/internal/setup
+        config:
+          files: ["**/internal/config/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/forget
+            - pkg: vaultsync/internal/enrich
+            - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/checkpoint
+            - pkg: vaultsync/internal/workitem
+            - pkg: vaultsync/internal/setup
+            - pkg: vaultsync/internal/notes$
+            - pkg: vaultsync/internal/engine
+    forbidigo:
+      forbid:
+        - pattern: ^(os\.(Getenv|LookupEnv|Environ|UserHomeDir)|time\.Now)$
+          msg: take the environment and the clock from config.System
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - path: (_test\.go|^cmd/|^tools/|^internal/config/)
+        linters: [forbidigo]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -179,8 +179,7 @@ func ShareOut(sessions [][]Point, limit int) (chosen []Point, more int) {
 	for i, points := range sessions {
 		all, ranked[i] = append(all, textsOf(slices.DeleteFunc(slices.Clone(points), func(p Point) bool { return p.Deleted }))...), Ranked(points)
 	}
-	for each, before := 1, -1; each <= limit && len(chosen) < min(limit, len(all)) && len(chosen) > before; each++ {
-		before = len(chosen)
+	for each := 1; each <= limit && len(chosen) < min(limit, len(all)); each++ {
 		chosen = chosen[:0]
 		for _, points := range ranked {
 			for _, p := range points {

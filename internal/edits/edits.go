@@ -14,7 +14,6 @@ import (
 	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
-	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/ledger/pack"
 	"vaultsync/internal/noteid"
@@ -58,7 +57,8 @@ type result struct {
 	Reading
 	unreadable  error
 	edits       map[*history.Session]digest.Edits
-	intact      map[string]bool // the keys of the lines that are as we wrote them
+	present     map[string]bool           // the keys of the lines that the note has
+	entered     map[*history.Session]bool // the sessions with work on a log's day and an entry in it
 	corrections map[string]ledger.Correction
 	title       string // that you gave the session in its own note
 	warnings    []string
@@ -167,8 +167,7 @@ func (r reader) store(tx *ledger.Tx, found result, all map[string]digest.Edits) 
 	for _, s := range found.sessions {
 		now := found.edits[s]
 		edits := detach(all[s.ID()], func(e digest.Edit) bool { return e.Note == found.ID && !slices.Contains(now, e) }, func(e digest.Edit) bool {
-			day, _ := noteid.DayOf(found.ID)
-			return restored || found.intact[noteid.LineKey(s.SessionID(), e.Key)] || e.IsFigure() && calendar.At(e.At, r.history.Zone) == day
+			return restored || found.present[noteid.LineKey(s.SessionID(), e.Key)] || e.IsFigure() && found.entered[s]
 		})
 		edits = slices.DeleteFunc(edits, func(old digest.Edit) bool {
 			return restored && old.Note == "" || !slices.Contains(now, old) && slices.ContainsFunc(now, func(e digest.Edit) bool {

@@ -42,6 +42,7 @@ func (r reader) readLog(found *result, p page, day calendar.Day) error {
 		id := cmp.Or(stored.BlockID, blockIDIn(entries, s))
 		if at := slices.IndexFunc(entries, func(e dailylog.Entry) bool { return e.ID == id }); id != "" && at >= 0 {
 			e := loggedEntry{entries[at], s, day, stored, slices.DeleteFunc(slices.Clone(p.Lines), func(l vault.Line) bool { return l.EntryID != id })}
+			found.entered[s] = slices.Contains(s.Days, day)
 			r.readFigures(found, p, e, slices.ContainsFunc(entries, dailylog.Entry.IsForeign))
 			if err := r.readLines(found, e); err != nil {
 				return err

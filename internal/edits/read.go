@@ -26,7 +26,8 @@ type reader struct {
 func (r reader) restores(id string) bool { return r.Restores != nil && r.Restores(id) }
 
 func (r reader) read(s source) (found result, err error) {
-	found = result{source: s, Reading: Reading{Mark: s.mark}, edits: map[*history.Session]digest.Edits{}, intact: map[string]bool{}}
+	found = result{source: s, Reading: Reading{Mark: s.mark}, edits: map[*history.Session]digest.Edits{},
+		present: map[string]bool{}, entered: map[*history.Session]bool{}}
 	p, err := r.page(s.file)
 	if found.unreadable = p.unreadable; err != nil || found.unreadable != nil {
 		return found, err
@@ -35,7 +36,7 @@ func (r reader) read(s source) (found result, err error) {
 		found.Mark = 0 // It is to be read again.
 	}
 	for _, line := range p.Lines {
-		found.intact[line.Key] = line.Key != ""
+		found.present[line.Key] = line.Key != ""
 	}
 	switch day, isLog := noteid.DayOf(s.ID); {
 	case isLog:

@@ -8,7 +8,10 @@ import (
 	"testing"
 
 	"vaultsync/internal/demo/sample"
+	"vaultsync/internal/forget"
+	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/query"
+	"vaultsync/internal/report/timesheet"
 	"vaultsync/internal/search"
 )
 
@@ -172,5 +175,110 @@ func TestYourWordsAreFound(t *testing.T) {
 	})
 	if err != nil || len(log.Warnings) != 1 || !strings.Contains(log.Warnings[0], filepath.Base(cacheNote)) {
 		t.Errorf("a note that cannot be read gives %q, %v", log.Warnings, err)
+	}
+}
+
+const (
+	cacheWeek  = folder + "reviews/2026-W11 review.md"
+	cacheMonth = folder + "reviews/2026-03 review.md"
+)
+
+func TestAnEditReachesEveryNoteAndCanBeTakenBack(t *testing.T) {
+	t.Parallel()
+	d, s := newDesk(t), cacheSession()
+	d.save(s)
+	d.sync()
+	ours := d.line(dayLog, "- Add the cache")
+	d.replace(dayLog, ours, "- Began a cache")
+	d.replace(cacheNote, "[ ] Warm", "[x] Warm")
+	d.save(s.Prompt("Go on.").Run("git commit --amend --no-edit", "[main 1234567] Add the cache").Run("git push", "").Close("Pushed."))
+	d.sync()
+	d.wantIdle()
+	for _, note := range []string{dayLog, cacheNote, cacheWeek, cacheMonth} {
+		if text := d.read(note); strings.Count(text, "Began a cache") != 1 || strings.Contains(text, "Add the cache (") || strings.Contains(text, "open: Warm") {
+			t.Errorf("%s does not follow:\n%s", note, text)
+		}
+	}
+	d.replace(dayLog, "- Began a cache", ours)
+	d.sync()
+	d.wantIn(dayLog, "- Add the cache (`1234567`), pushed")
+	d.wantNoTraceInVault("Began a cache")
+}
+
+func (d *desk) wantNoTraceInVault(text string) {
+	d.Helper()
+	for name, content := range d.files() {
+		if strings.Contains(content, text) {
+			d.Errorf("%q is in %s", text, name)
+		}
+	}
+}
+
+func TestACorrectionBelongsToItsSession(t *testing.T) {
+	t.Parallel()
+	for name, change := range map[string]func(*desk){
+		"time zone": func(d *desk) { d.zone = "Pacific/Honolulu" },
+		"excluded for a while": func(d *desk) {
+			d.settings = `exclude = ["shop"]`
+			d.sync()
+			d.settings = ""
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDesk(t)
+			d.save(cacheSession())
+			d.sync()
+			d.replaceLine(dayLog, "- Session duration", "- Session duration: 47 min\n")
+			d.replaceLine(dayLog, "- Add the cache", "")
+			d.sync()
+			change(d)
+			d.sync()
+			d.wantIdle()
+			d.wantLeft(" | done: Add the cache", "")
+			_, err := d.engine().Ask(d.Context(), func(q *query.Query) error {
+				sheet, err := timesheet.Of(q, q.Over(calendar.Always))
+				if sheet.Total.Minutes != 47 {
+					t.Errorf("billed %+v", sheet.Rows)
+				}
+				return err
+			})
+			d.must(err)
+		})
+	}
+}
+
+func TestOurLinesInYourNoteAreFoundAgain(t *testing.T) {
+	t.Parallel()
+	const daily = "2026-03-10.md"
+	for name, c := range map[string]struct {
+		tidy  func(*desk)
+		named string
+	}{
+		"heading renamed": {tidy: func(d *desk) { d.replace(daily, "## Work", "## Done") }},
+		"heading deleted": {tidy: func(d *desk) { d.replace(daily, "# Tuesday\n\n## Work\n", "") }},
+		"divided":         {tidy: func(d *desk) { d.replace(daily, "\n**Total", "\n## 14:00 Lunch\n\n---\n\n**Total") }},
+		"note renamed":    {tidy: func(d *desk) { d.move(daily, "Old/Launch day.md") }},
+		"in the trash":    {tidy: func(d *desk) { d.move(daily, ".trash/"+daily) }},
+		"copied":          {func(d *desk) { d.write("Copy.md", d.read(daily)) }, "Copy.md"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDesk(t)
+			d.settings = "[daily_note]\nheading = \"## Work\""
+			d.write(daily, "# Tuesday\n\n## Work\n")
+			d.save(cacheSession())
+			d.sync()
+			c.tidy(d)
+			d.sync()
+			result, err := d.engine().Forget(d.Context(), forget.Target{Project: "shop"})
+			d.must(err)
+			for note, text := range d.files() {
+				if strings.Contains(text, "Add the cache") != (note == c.named) || strings.Contains(text, "**Total") != (note == c.named) {
+					t.Errorf("%s has:\n%s", note, text)
+				}
+			}
+			if !strings.Contains(strings.Join(result.Warnings, "\n"), c.named) {
+				t.Errorf("warnings: %q", result.Warnings)
+			}
+		})
 	}
 }
