@@ -31,7 +31,7 @@ func (c *Config) NoteUse() error {
 }
 
 // OtherUsers returns the other configs that use the state folder: those that it knows of, and those among the
-// usual one and the candidates that name it.
+// candidates and the files beside this and the usual one that name it.
 func (c *Config) OtherUsers(candidates ...string) (paths []string) {
 	usual, _ := File(Flags{}, c.System.withoutSettings())
 	noted := map[string]bool{}
@@ -39,6 +39,14 @@ func (c *Config) OtherUsers(candidates ...string) (paths []string) {
 	for _, entry := range entries {
 		if path, _ := os.ReadFile(filepath.Join(c.StateDir, UsersFolder, entry.Name())); len(path) > 0 {
 			noted[string(path)] = true
+		}
+	}
+	for _, dir := range []string{filepath.Dir(usual), filepath.Dir(c.Path)} {
+		beside, _ := os.ReadDir(dir) // There may be no such folder.
+		for _, entry := range beside {
+			if filepath.Ext(entry.Name()) == ".toml" {
+				candidates = append(candidates, filepath.Join(dir, entry.Name()))
+			}
 		}
 	}
 	for _, path := range slices.Concat(candidates, []string{usual}, slices.Sorted(maps.Keys(noted))) {

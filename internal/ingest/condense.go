@@ -75,7 +75,11 @@ func (c *condenser) text(s string, limit int) string {
 func (c *condenser) add(r *agent.Record) {
 	if r.Title.Text != "" {
 		r.Title.Text = c.text(r.Title.Text, maxLabel)
-		c.marks.Titles = append(slices.DeleteFunc(c.marks.Titles, func(t usage.Title) bool { return t == r.Title }), r.Title)
+		r.Title.At = max(c.here.At, usage.BeforeLines)
+		if i := slices.IndexFunc(c.marks.Titles, r.Title.Repeats); i >= 0 {
+			r.Title.At, c.marks.Titles = c.marks.Titles[i].At, slices.Delete(c.marks.Titles, i, i+1)
+		}
+		c.marks.Titles = append(c.marks.Titles, r.Title)
 		return
 	}
 	base := event.Event{Line: xxhash.Sum64String(r.Line), At: r.At.UnixMilli(), Sidechain: r.Words.Sidechain, Headless: r.Words.Headless}

@@ -23,13 +23,14 @@ import (
 // An importer is one run of ingest.
 type importer struct {
 	*config.Config
-	ledger    *ledger.Ledger
-	trouble   *trouble.Log
-	resolver  *project.Resolver
-	memory    project.Memory
-	omissions map[string]ledger.Omission
-	skipped   map[uint64]bool // the files that had a turn withheld in this run
-	cursors   cursors
+	ledger       *ledger.Ledger
+	trouble      *trouble.Log
+	resolver     *project.Resolver
+	memory       project.Memory
+	omissions    map[string]ledger.Omission
+	skipped      map[uint64]bool // the files that had a turn withheld in this run
+	cursors      cursors
+	hasForgotten bool // any session
 }
 
 // Run brings the ledger up to date, and tells progress of the bytes read. An error means that the
@@ -54,7 +55,7 @@ func Run(ctx context.Context, l *ledger.Ledger, c *config.Config, log *trouble.L
 		if err := in.importTranscripts(ctx, changed, progress); err != nil {
 			return err
 		}
-		if readAgain, err = in.examineRepositories(len(changed) > 0); err != nil {
+		if readAgain, err = in.examineRepositories(); err != nil {
 			return err
 		}
 	}
@@ -109,6 +110,7 @@ func (in *importer) load() error {
 	if in.omissions, err = ledger.Omissions.All(in.ledger.Reader); err != nil {
 		return err
 	}
+	in.hasForgotten = slices.ContainsFunc(slices.Collect(maps.Values(in.omissions)), func(o ledger.Omission) bool { return o.Forgotten })
 	in.cursors, err = in.ledger.Cursors()
 	return err
 }

@@ -40,33 +40,44 @@ func (c *condenser) noteMove(r *agent.Record, e event.Event) {
 	c.emit(e, event.Moved, "", "")
 }
 
-// noteWork notes the folders in which a call edits or commits.
+// noteWork notes the folders in which a call edits or commits, or else the one to which it goes to run.
 func (c *condenser) noteWork(call *agent.Call, e event.Event) {
-	var folders []string
 	// The /session-summary skill edits a log, which is no work in the vault's repository.
 	if call.Kind == event.EditFile && call.Path != "" && !strings.HasSuffix(call.Path, "-claude-session.md") {
-		folders = append(folders, path.Dir(project.Join(c.here.Dir, call.Path, c.here.Home)))
+		c.noteFolder(e, event.Worked, path.Dir(project.Join(c.here.Dir, call.Path, c.here.Home)), "")
 	}
-	if phrase.Contains(call.Command, "commit", "jj ") {
-		for _, step := range turns.Steps(call.Command, c.here.Dir, c.here.Home) {
-			if step.IsCommit() {
-				folders = append(folders, step.Dir)
-			}
+	if !phrase.Contains(call.Command, "commit", "jj ", "cd ", "pushd ", "-Location ", " -C ") {
+		return
+	}
+	steps := slices.DeleteFunc(turns.Steps(call.Command, c.here.Dir, c.here.Home), func(s turns.Step) bool { return s.Moves() || s.Program == "" })
+	commits := slices.DeleteFunc(slices.Clone(steps), func(s turns.Step) bool { return !s.IsCommit() })
+	for _, commit := range commits {
+		message := ""
+		if len(commits) > 1 {
+			message = c.text(strings.TrimSpace(commit.Value('m', "message")+"\n"+commit.Input), maxCommand)
+		}
+		c.noteFolder(e, event.Worked, commit.Dir, message)
+	}
+	if len(commits) == 0 && len(steps) > 0 && steps[0].Dir != c.here.Dir {
+		top := c.here.Around(steps[0].Dir).Top
+		if top != c.here.Place.Top && !slices.ContainsFunc(steps, func(s turns.Step) bool { return !project.Holds(top, s.Dir) }) {
+			c.noteFolder(e, event.Ran, steps[0].Dir, "")
 		}
 	}
-	for _, folder := range folders {
-		place := c.here.Around(folder)
-		if place.InCheckout && project.Holds(place.Top, folder) {
-			place.Dir = place.Top // One pin does for all its folders.
-		}
-		e.Path = phrase.Cap(c.redactor.Text(folder), maxPath)
-		if !project.Holds(c.here.Place.Top, folder) || place.InCheckout && place.Top != c.here.Place.Top || c.here.Place.Top == c.here.Home {
-			if dir := c.pin(place); project.IsAnonymous(dir) {
-				e.Path = dir
-			}
-		}
-		c.emit(e, event.Worked, "", "")
+}
+
+func (c *condenser) noteFolder(e event.Event, kind event.Kind, folder, text string) {
+	place := c.here.Around(folder)
+	if place.InCheckout && project.Holds(place.Top, folder) {
+		place.Dir = place.Top // One pin does for all its folders.
 	}
+	e.Path = phrase.Cap(c.redactor.Text(folder), maxPath)
+	if !project.Holds(c.here.Place.Top, folder) || place.InCheckout && place.Top != c.here.Place.Top || c.here.Place.Top == c.here.Home {
+		if dir := c.pin(place); project.IsAnonymous(dir) {
+			e.Path = dir
+		}
+	}
+	c.emit(e, kind, "", text)
 }
 
 // noteMentions keeps the paths in a call's input that its event may lack, for a pattern that is still to
@@ -75,19 +86,33 @@ func (c *condenser) noteMentions(call *agent.Call, e event.Event) {
 	var lines []string
 	isPrivate := false
 	add := func(readings []string) {
-		isPrivate = isPrivate || c.here.KeepsOut() && c.here.HidesPath(readings, c.here.Place, e.At)
+		isPrivate = isPrivate || c.here.KeepsOut() && c.here.Readings(readings)
 		if line := strings.Join(readings, "\t"); !c.mentioned[line] && !project.Holds(c.here.Place.Top, readings[0]) && strings.Count(line, "/") > 1 {
 			c.mentioned[line], lines = true, append(lines, line)
 		}
 	}
 	scan := func(text, dir string) {
-		for readings := range turns.Paths(text, dir, c.here.Home) {
+		in := c.here
+		in.Dir = dir
+		for readings := range in.Paths(text) {
 			add(readings)
 		}
 	}
 	for _, name := range call.Inputs.Paths {
 		if name != call.Path {
 			add([]string{project.Join(c.here.Dir, name, c.here.Home)})
+		}
+	}
+	base := c.here.Dir
+	if len(call.Inputs.Paths) > 0 {
+		base = project.Join(base, call.Inputs.Paths[0], c.here.Home)
+	}
+	for _, glob := range call.Inputs.Globs {
+		// Inside the checkout, a search for some words must not pass for a folder of that name.
+		file := project.Join(base, glob, c.here.Home)
+		isOwn := c.here.Place.InCheckout && project.Holds(c.here.Place.Top, file)
+		if !isOwn && strings.ContainsAny(glob, "/*") && !c.here.IsRoute([]string{file}, c.here.Dir) {
+			add([]string{file})
 		}
 	}
 	for _, text := range call.Inputs.Texts {

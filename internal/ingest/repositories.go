@@ -8,12 +8,9 @@ import (
 	"vaultsync/internal/project"
 )
 
-// examineRepositories looks at the checkouts again when there is new work, which is when a move, a second
-// clone or a new remote can first show. It reports whether some withheld work has turned out to be included.
-func (in *importer) examineRepositories(newWork bool) (readAgain bool, err error) {
-	if !newWork {
-		return false, nil
-	}
+// examineRepositories looks at the checkouts again, for a move, a second clone or a new remote.
+// It reports whether some withheld work has turned out to be included.
+func (in *importer) examineRepositories() (readAgain bool, err error) {
 	before, now := in.memory.Repositories, in.resolver.Repositories(slices.Collect(maps.Values(in.memory.Places)))
 	if maps.Equal(now, before) {
 		return false, nil

@@ -8,6 +8,7 @@ import (
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ingest/secrets"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
 )
 
 // store moves each cursor in the transaction that stores what it covers.
@@ -54,7 +55,8 @@ func (in *importer) storeSession(tx *ledger.Tx, session string, parts []part) er
 	if err != nil {
 		return err
 	}
-	mustEdit := forgotten || in.resolver.KeepsOut() || slices.ContainsFunc(earlier, func(m *usage.Marks) bool { return len(m.Secrets) > 0 })
+	mayWithhold := in.hasForgotten || in.resolver.KeepsOut()
+	mustEdit := mayWithhold || slices.ContainsFunc(earlier, func(m *usage.Marks) bool { return len(m.Secrets) > 0 })
 	var chunks []ledger.Chunk
 	for _, p := range parts {
 		chunks, mustEdit = append(chunks, p.Chunk), mustEdit || p.needsSession
@@ -65,7 +67,10 @@ func (in *importer) storeSession(tx *ledger.Tx, session string, parts []part) er
 			held := s.Events[:len(s.Events)-len(s.Added)]
 			before := secrets.TextHash(held)
 			secrets.Remove(s.Marks, s.Events)
-			withheld = (forgotten || in.resolver.KeepsOut()) && in.withhold(s, forgotten)
+			withheld = mayWithhold && in.withhold(s, forgotten)
+			for i, m := range s.Marks[len(s.Marks)-len(parts):] {
+				parts[i].places = slices.DeleteFunc(parts[i].places, func(p project.Place) bool { return !slices.Contains(m.Places, p) })
+			}
 			isShadow = forgotten || withheld && id != session && !slices.ContainsFunc(s.Events, func(e *event.Event) bool { return !turns.IsBlank(e) })
 			lostText = secrets.TextHash(held) != before
 		})
@@ -108,8 +113,8 @@ func (in *importer) withhold(s ledger.Stored, forgotten bool) (found bool) {
 	key := in.resolver.Key()
 	for _, e := range s.Events[:len(s.Events)-len(s.Added)] {
 		held[e.Line] = held[e.Line] || e.IsTold()
-		// What other rules withheld is being read again.
-		if !turns.IsBlank(e) || !added[e.Line] && (e.Name == key || forgotten) {
+		// What other rules withheld is being read again. What may have been forgotten stays out for good.
+		if !turns.IsBlank(e) || turns.IsErased(e) && in.hasForgotten || !added[e.Line] && (e.Name == key || forgotten) {
 			session.Events = append(session.Events, e)
 		}
 	}

@@ -69,7 +69,10 @@ func (tx *Tx) AddShadow(c Chunk) {
 		shadow.Dir, shadow.Agent = marks.Dir, marks.Agent
 	}
 	for _, title := range marks.Titles {
-		shadow.Titles = append(shadow.Titles, usage.Title{Text: HashID(title.Text)})
+		if title.Text != "" { // Any other is a hash already.
+			title = usage.Title{Text: HashID(title.Text)}
+		}
+		shadow.Titles = append(shadow.Titles, title)
 	}
 	tx.AddChunk(NewChunk(usage.ShadowID(c.Session), c.origin, &shadow, events))
 }

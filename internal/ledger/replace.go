@@ -81,7 +81,7 @@ func (tx *Tx) replaceEarlier(id int64, c Chunk) {
 	}
 	for _, old := range earlier {
 		size := len(old.Lines) + len(old.Titles)
-		old.Titles = slices.DeleteFunc(old.Titles, func(t usage.Title) bool { return slices.Contains(newer.Titles, t) })
+		old.Titles = slices.DeleteFunc(old.Titles, func(t usage.Title) bool { return slices.ContainsFunc(newer.Titles, t.Repeats) })
 		old.Lines = slices.DeleteFunc(old.Lines, func(m usage.Mark) bool {
 			count, replaced := tokens[line{m.Line, m.Sidechain}]
 			return replaced && count >= m.Tokens()

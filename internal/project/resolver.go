@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -34,6 +35,7 @@ type Resolver struct {
 	key              string
 	verdicts         cache[Place, verdict]
 	holders, arounds cache[string, Place]
+	listings         cache[string, []os.DirEntry]
 
 	mutex        sync.Mutex // guards what follows
 	repositories map[string]Repository
@@ -196,12 +198,15 @@ func (r *Resolver) knownFolder(dir string, current Place) (named Place, found bo
 	return named, found
 }
 
+// toolFolders hold the system's files and installed programs.
+var toolFolders = strings.Fields("/etc /usr /dev /proc ~/bin ~/go/bin ~/go/pkg ~/sdk ~/anaconda3 ~/miniconda3 ~/miniforge3 ~/Android/Sdk ~/Library/Android ~/Library/Caches ~/Library/Python")
+
 // isAside reports whether a place is a tool's own folder, or a scratch folder. What a session in current
 // does there serves the work in hand.
 func (r *Resolver) isAside(p, current Place) bool {
 	root := Abbreviate(p.Root, r.Home)
 	isTools := strings.Contains(root, "/.") || strings.Contains(root, "/node_modules/") || Holds("~/AppData", root) ||
-		!p.InCheckout && slices.ContainsFunc([]string{"/etc", "/usr", "/dev", "/proc"}, func(dir string) bool { return Holds(dir, root) })
+		!p.InCheckout && slices.ContainsFunc(toolFolders, func(dir string) bool { return Holds(dir, root) })
 	return isTools && p.deletedWorktreeOf() == "" || p.Remote == 0 && IsScratch(root) && !IsScratch(Abbreviate(current.Root, r.Home))
 }
 

@@ -14,6 +14,7 @@ import (
 type Inputs struct {
 	Paths []string // each is a whole path, by the name of its field
 	Texts []string
+	Globs []string // each may pick files below the first of Paths
 }
 
 // InputsOf collects them from a call's arguments, however deep they lie.
@@ -34,7 +35,11 @@ func (in *Inputs) add(field string, v *fastjson.Value) {
 	for _, item := range v.GetArray() {
 		in.add(field, item)
 	}
-	switch text := v.GetStringBytes(); {
+	text := v.GetStringBytes()
+	if len(text) > 0 && (field == "pattern" || field == "glob" || field == "include") {
+		in.Globs = append(in.Globs, string(text))
+	}
+	switch {
 	case len(text) == 0:
 	case phrase.Contains(strings.ToLower(field), "path", "dir", "file", "folder", "cwd", "root") && !bytes.ContainsRune(text, '\n'):
 		in.Paths = append(in.Paths, strings.TrimPrefix(string(text), "file://"))

@@ -118,10 +118,15 @@ func (d *division) describe(t *usage.Tally, part int, spans []usage.Span) {
 				t.Withheld = append(t.Withheld, time...)
 			}
 		}
+		for _, each := range turn.branches {
+			if isOfPart := d.key(each.place) == d.keys[part]; !turn.Private && isOfPart == isGap {
+				t.Strays = append(t.Strays, strayKey(each.Event))
+			}
+		}
 		for _, each := range turn.work {
 			worksHere := d.key(each.place) == d.keys[part]
 			if !turn.Private && worksHere == isGap && (!d.idle[i] || !isGap) {
-				t.Strays = append(t.Strays, each.ID)
+				t.Strays = append(t.Strays, strayKey(each.Event))
 			}
 			if worksHere && !d.idle[i] && d.owners[i] != part {
 				t.Spans = append(t.Spans, usage.Span{each.At, each.At})
@@ -129,7 +134,8 @@ func (d *division) describe(t *usage.Tally, part int, spans []usage.Span) {
 		}
 	}
 	t.Spans, t.Withheld = usage.Union(t.Spans), usage.Union(t.Withheld)
-	if part > 0 || len(t.Gaps) > 0 && !t.Custom {
+	isOthers := func(turn *Turn) bool { return t.InGap(turn.Span[0]) }
+	if t.Custom && isOthers(d.titledIn(d.turns, t.Title)) || !t.Custom && (part > 0 || len(t.Gaps) > 0) {
 		t.Title, t.Custom = "", false
 	}
 	place, start := d.places[part], d.Start()

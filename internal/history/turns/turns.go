@@ -14,16 +14,17 @@ import (
 // A Turn is a request and the events up to the next.
 type Turn struct {
 	usage.Span // from its start to the next one's
-	// Place is where most of its edits and commits are, and without any where most of it ran.
+	// Place is where most of its edits and commits are, and without any where most of its calls ran.
 	Place project.Place
 	// Private says that it works in a private project, or has a path into one.
 	Private bool
 	Events  []*event.Event
 
-	request *event.Event // nil for work that no request precedes
-	work    []work
-	places  map[*event.Event]project.Place // where each Moved and Worked event led
-	touches map[*event.Event]bool          // those of them whose own paths are private
+	request  *event.Event // nil for work that no request precedes
+	work     []work
+	branches []work                         // each Branch event, with the place whose branch it gives
+	places   map[*event.Event]project.Place // where each event with a folder led
+	touches  map[*event.Event]bool          // those of them whose own paths are private
 }
 
 // work is one edit or commit.
@@ -154,8 +155,11 @@ func (w *walk) follow(turn *Turn) {
 	for i, e := range turn.Events {
 		w.watch.At = e.At
 		w.move(turn, e)
-		if e.Failed && e.ID != 0 {
+		if e.Failed && e.ID != 0 && len(commitLines(e.Text)) == 0 {
 			failed[e.ID] = true
+		}
+		if e.Kind == event.Branch {
+			turn.branches = append(turn.branches, work{e, w.watch.Place})
 		}
 		// A request comes before the event that gives its directory.
 		if i > 0 || len(turn.Events) == 1 {
@@ -168,12 +172,32 @@ func (w *walk) follow(turn *Turn) {
 	for _, each := range turn.work {
 		worked = append(worked, each.place)
 	}
-	turn.Place = w.commonest(worked, w.commonest(ran, w.watch.Place))
+	turn.Place = w.commonest(worked, w.whereCallsRan(turn, w.commonest(ran, w.watch.Place)))
 	turn.Private = turn.Private || w.hides(turn.Place, w.watch.At)
 }
 
+// whereCallsRan returns the place in which most of a turn's calls ran. Those that go nowhere else run in usual.
+func (w *walk) whereCallsRan(turn *Turn, usual project.Place) project.Place {
+	var places []project.Place
+	seen := map[uint64]bool{}
+	for _, e := range turn.Events {
+		switch {
+		case seen[e.ID]:
+			continue
+		case e.Kind == event.Ran:
+			places = append(places, turn.places[e])
+		case e.Kind == event.Call, e.Kind == event.Withheld && e.Continues && e.ID != 0:
+			places = append(places, usual)
+		default:
+			continue
+		}
+		seen[e.ID] = true
+	}
+	return w.commonest(places, usual)
+}
+
 func (w *walk) move(turn *Turn, e *event.Event) {
-	if e.Kind != event.Moved && e.Kind != event.Worked {
+	if !e.HasFolder() {
 		return
 	}
 	found, isPinned := w.pinned(e.Path)
@@ -184,9 +208,9 @@ func (w *walk) move(turn *Turn, e *event.Event) {
 	turn.places[e] = place
 	turn.touches[e] = project.IsAnonymous(e.Path) || w.hides(place, e.At) || w.KeepsOut() && w.watch.Path(e.Path)
 	turn.Private = turn.Private || turn.touches[e]
-	if !entered {
+	if e.Kind == event.Worked {
 		turn.work = append(turn.work, work{e, place})
-	} else if !e.Sidechain {
+	} else if entered && !e.Sidechain {
 		w.watch.Dir, w.watch.Place = e.Path, place
 	}
 }

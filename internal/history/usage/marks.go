@@ -85,6 +85,16 @@ type Title struct {
 	Text   string
 	Custom bool
 	Leaf   uint64
+	At     int64 // of the line before it, or BeforeLines; formats 1 and 2 have 0
+}
+
+// BeforeLines is the At of a title that precedes all the lines of its Marks.
+const BeforeLines = 1
+
+// Repeats reports whether two titles differ only in their time.
+func (t Title) Repeats(other Title) bool {
+	t.At = other.At
+	return t == other
 }
 
 // Marks are the marks of one session from one stretch of one file.
@@ -172,6 +182,9 @@ func (m *Marks) Pack() []byte {
 		w.Hash(uint64(secret))
 	}
 	w.Flags(m.Withheld)
+	for _, title := range m.Titles {
+		w.Int(title.At)
+	}
 	return w
 }
 
@@ -219,6 +232,9 @@ func UnpackMarks(data []byte) (*Marks, error) {
 			m.Secrets = append(m.Secrets, redact.Print(r.Hash()))
 		}
 		r.Flags(&m.Withheld)
+		for i := range m.Titles {
+			m.Titles[i].At = r.Int()
+		}
 	}
 	return m, r.Err()
 }

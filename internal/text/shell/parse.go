@@ -25,13 +25,13 @@ var (
 
 // Parse returns the commands of a script in the order they run. Of a script that was cut short or
 // does not parse, it returns those up to the fault.
-func Parse(script string) []Command { return parse(script, 0) }
+func Parse(script string) []Command { return walker{}.parse(script, "") }
 
-func parse(script string, shells int) []Command {
-	w := walker{text: script[:min(len(script), maxLength)], shells: shells}
+func (w walker) parse(script, subshell string) []Command {
+	w.text = script[:min(len(script), maxLength)]
 	file, parsed := parseStart(w.text)
 	for i, stmt := range file.Stmts {
-		w.statement(stmt, scope{masked: i < len(file.Stmts)-1 && !strings.HasPrefix(w.text, "set -e")})
+		w.statement(stmt, scope{subshell: subshell, masked: i < len(file.Stmts)-1 && !strings.HasPrefix(w.text, "set -e")})
 	}
 	if len(w.commands) > 0 && (parsed != script || len(script) >= truncatedLength) {
 		last := w.commands[len(w.commands)-1].Source
@@ -72,10 +72,18 @@ type walker struct {
 	shells   int // the levels of `sh -c` around text
 	commands []Command
 	changed  bool // an earlier command changed the shell's state
+	// variables is nil unless the script is traced.
+	variables map[string]string
 }
 
 // A scope says what encloses a statement.
-type scope struct{ conditional, substituted, masked bool }
+type scope struct {
+	conditional, substituted, masked bool
+	subshell                         string // as in a Command
+}
+
+// inner returns the name of the subshell that node starts.
+func (in scope) inner(node syntax.Node) string { return in.subshell + "/" + node.Pos().String() }
 
 // walk visits the outermost statements below node.
 func (w *walker) walk(node syntax.Node, in scope) {
@@ -86,7 +94,7 @@ func (w *walker) walk(node syntax.Node, in scope) {
 			return false
 		case *syntax.CmdSubst, *syntax.ProcSubst:
 			if n != node {
-				w.walk(n, scope{conditional: true, substituted: true, masked: true})
+				w.walk(n, scope{conditional: true, substituted: true, masked: true, subshell: in.inner(n)})
 				return false
 			}
 		}
@@ -97,6 +105,12 @@ func (w *walker) walk(node syntax.Node, in scope) {
 func (w *walker) statement(stmt *syntax.Stmt, in scope) {
 	in.conditional = in.conditional || stmt.Background || stmt.Negated
 	in.masked = in.masked || stmt.Background || stmt.Negated
+	if _, isSubshell := stmt.Cmd.(*syntax.Subshell); isSubshell || stmt.Background {
+		in.subshell = in.inner(stmt)
+	}
+	if _, isCall := stmt.Cmd.(*syntax.CallExpr); !isCall {
+		w.trace(stmt, in)
+	}
 	switch cmd := stmt.Cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
@@ -127,18 +141,19 @@ func (w *walker) pipeline(stmts []*syntax.Stmt, in scope) {
 			continue // it is the ending that parseStart added
 		}
 		w.walk(call, in) // substitutions run first
+		w.trace(stmt, in)
 		words := literals(call.Args, lenientEscape)
 		if len(words) == 0 {
 			w.changed = true
 			continue
 		}
-		c := Command{Input: withoutComputed(hereDocument(stmt))}
+		c := Command{Input: withoutComputed(hereDocument(stmt)), Subshell: in.subshell}
 		for _, assign := range call.Assigns {
 			if assign.Name != nil {
 				c.Env = append(c.Env, assign.Name.Value)
 			}
 		}
-		for _, c := range w.expand(c.unwrap(words)) {
+		for _, c := range w.expand(c.unwrap(words), in.inner(call)) {
 			c.Source, c.Standalone = source, !in.conditional && !w.changed && !c.Truncated
 			c.Substituted = c.Substituted || in.substituted
 			c.Masked = c.Masked || in.masked || i < len(stmts)-1
@@ -149,9 +164,9 @@ func (w *walker) pipeline(stmts []*syntax.Stmt, in scope) {
 }
 
 // expand returns the commands of `sh -c TEXT`, and any other command as it is.
-func (w *walker) expand(c Command) []Command {
+func (w *walker) expand(c Command, subshell string) []Command {
 	if len(c.Args) > 1 && slices.Contains(codeFlags, c.Args[0]) && slices.Contains(shells, ProgramName(c.Path)) && w.shells < maxShells {
-		return parse(strings.ReplaceAll(c.Args[1], computed, "${_}"), w.shells+1)
+		return walker{shells: w.shells + 1, variables: w.variables}.parse(strings.ReplaceAll(c.Args[1], computed, "${_}"), subshell)
 	}
 	return []Command{c}
 }

@@ -22,6 +22,8 @@ type Command struct {
 	Substituted bool // it runs inside $(…) or <(…)
 	Masked      bool // the script can succeed though this fails, as before a pipe or another statement
 	Truncated   bool // its end may be missing
+	// Subshell names the shell that it runs in. That is empty for the script's own, and each subshell adds a slash and a name.
+	Subshell string
 }
 
 // Operands returns the arguments that are not flags. For git, the subcommand is the first.
@@ -68,7 +70,6 @@ func (c Command) Value(letter byte, long string) string {
 }
 
 // IsCommit reports whether c makes a commit with git or jj.
-// isCommit reports whether a command asks git or jj for a commit.
 func (c Command) IsCommit() bool {
 	if c.Is("jj", "describe") || c.Is("jj", "desc") || c.Is("jj", "split") {
 		return c.Value('m', "message") != ""
