@@ -87,7 +87,8 @@ func (c *condenser) noteMentions(call *agent.Call, e event.Event) {
 	isPrivate := false
 	add := func(readings []string) {
 		isPrivate = isPrivate || c.here.KeepsOut() && c.here.Readings(readings)
-		if line := strings.Join(readings, "\t"); !c.mentioned[line] && !project.Holds(c.here.Place.Top, readings[0]) && strings.Count(line, "/") > 1 {
+		isOwn := project.Holds(c.here.Real(c.here.Place.Top), c.here.Real(readings[0]))
+		if line := strings.Join(readings, "\t"); !c.mentioned[line] && !isOwn && strings.Count(line, "/") > 1 {
 			c.mentioned[line], lines = true, append(lines, line)
 		}
 	}

@@ -95,6 +95,9 @@ func (in *importer) storeSession(tx *ledger.Tx, session string, parts []part) er
 	if withheld && !forgotten {
 		tx.MarkSkipped(session)
 	}
+	if lostText && withheld {
+		tx.BlankListed(session)
+	}
 	if lostText {
 		tx.SchedulePurge(nil)
 		tx.ScheduleRename(session)

@@ -164,6 +164,11 @@ func (tx *Tx) DropListed(machine, session string) {
 	tx.exec("DELETE FROM listed WHERE machine = ? AND session = ?", machine, session)
 }
 
+// BlankListed keeps only the figures of what records told of a session, until they are read again.
+func (tx *Tx) BlankListed(session string) {
+	tx.exec("UPDATE listed SET headline = '', note = '', story = ?2, revision = ~revision WHERE "+isPartOf("session"), session, compress(nil))
+}
+
 // RenameListed moves a machine's sessions to its new name, unless they are listed there already.
 func (tx *Tx) RenameListed(machine, to string) {
 	tx.exec("UPDATE OR IGNORE listed SET machine = ? WHERE machine = ?", to, machine)

@@ -160,6 +160,9 @@ func (g *Group) importSession(tx *ledger.Tx, machine string, line Line, held *ho
 			held.drop(tx, machine, usage.PartID(t.SessionID(), part))
 		}
 	}
+	if machine == g.Name && local != nil && local.WithheldTurns > 0 && t.Extent().End < local.Extent().End {
+		line.Title, line.Note, line.Story = "", "", nil // A turn may have become private since it was written.
+	}
 	g.redact(&line)
 	held.tallies[[2]string{machine, id}], held.shown[[2]string{machine, usage.ShadowID(id)}] = line.Tally, id
 	line.Story = digest.UpgradeStory(line.Story)

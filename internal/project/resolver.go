@@ -232,6 +232,9 @@ func (r *Resolver) folder(file string) string {
 	return cmp.Or(parent(file), file)
 }
 
+// Real returns a path without its symbolic links.
+func (r *Resolver) Real(file string) string { return r.disk.look(file).real }
+
 // Exists reports whether there is such a file or folder.
 func (r *Resolver) Exists(file string) bool { return r.disk.look(file).exists }
 
