@@ -38,7 +38,7 @@ func ReadEdits(note []byte, computed []string, record Record) (Edits, error) {
 	if err != nil {
 		return Edits{}, err
 	}
-	m.hasFigureProperties = true
+	m.hasFigureProperties = slices.ContainsFunc(computed, func(name string) bool { return record.placed(keyOfProperty(name)) })
 	if err := m.read(note, record); err != nil {
 		return Edits{}, err
 	}

@@ -113,7 +113,7 @@ func (n *Note) locateProperties(pairs []*yaml.Node, lines [][]byte) {
 			end--
 		}
 		p := property{name: name.Value, start: offsets[first], end: offsets[end], indent: name.Column - 1}
-		p.key, p.sum = combine(propertyKey, xxhash.Sum64String(p.name)), valueSum(value)
+		p.key, p.sum = keyOfProperty(p.name), valueSum(value)
 		p.comment = name.LineComment
 		if value.Kind == yaml.ScalarNode && value.ShortTag() != "!!null" {
 			p.scalar = value.Value
@@ -125,6 +125,8 @@ func (n *Note) locateProperties(pairs []*yaml.Node, lines [][]byte) {
 		n.properties = append(n.properties, p)
 	}
 }
+
+func keyOfProperty(name string) uint64 { return combine(propertyKey, xxhash.Sum64String(name)) }
 
 func isBlankOrComment(line []byte) bool {
 	line = bytes.TrimSpace(line)

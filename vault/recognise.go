@@ -9,6 +9,12 @@ import (
 // which it is found: an entry without its block id, or a section whose heading was reworded.
 func (m *merger) findSections(n *Note, reaches reach) []section {
 	sections := m.rejoinHeadings(n, n.sections(m.knowsSection, reaches))
+	for i := len(sections) - 1; i > 0 && m.draft.Under != ""; i-- { // The person's headings divide nothing there.
+		if !m.knowsSection(sections[i].key) {
+			sections[i-1].end = sections[i].end
+			sections = slices.Delete(sections, i, i+1)
+		}
+	}
 	keyAt := m.recognise(n, m.missingSections(sections))
 	if len(keyAt) == 0 {
 		return sections
@@ -106,7 +112,7 @@ func (m *merger) findUnlabelled() {
 		p := &m.disk.parts[i]
 		present[p.key] = true
 		_, wanted := m.wanted[p.base]
-		if (p.kind == item || p.kind == line && m.draft.Under != "") && !wanted && !m.record.hasText(p.base) && (m.draft.Under != "" || m.knowsSection(m.diskSections[p.section].key)) {
+		if p.kind == item && !wanted && !m.record.hasText(p.base) && (m.draft.Under != "" || m.knowsSection(m.diskSections[p.section].key)) {
 			unknown = append(unknown, p)
 		}
 	}

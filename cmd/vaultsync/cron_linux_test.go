@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"vaultsync/internal/demo/sample"
-	"vaultsync/internal/setup/runlog"
+	"vaultsync/internal/runlog"
 )
 
 // throwawayID is the user and group id of a user who exists only for the daemon.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"vaultsync/internal/setup/runlog"
+	"vaultsync/internal/runlog"
 )
 
 // A hookHome is a scratch home that stands in for the one the payloads were captured in.

@@ -11,8 +11,8 @@ import (
 
 	"vaultsync/internal/config"
 	"vaultsync/internal/engine"
+	"vaultsync/internal/runlog"
 	"vaultsync/internal/setup/hooks"
-	"vaultsync/internal/setup/runlog"
 	"vaultsync/internal/text/phrase"
 )
 

@@ -188,8 +188,14 @@ func (r release) carryOn() {
 func (r release) checkKinds() {
 	var kept []keptText
 	r.must(json.Unmarshal([]byte(r.read("kept.json")), &kept))
+	before := r.read(releaseLog)
 	r.run("now")
 	r.run("backfill")
+	for _, line := range []string{"- Made the report quick", "- Told the team"} {
+		if was, is := placeOf(before, line), placeOf(r.read(releaseLog), line); was != is || was == "" {
+			r.Errorf("%q stood at %q, and stands at %q", line, was, is)
+		}
+	}
 	for _, k := range kept {
 		var text string
 		if k.Note == "" {
@@ -206,4 +212,14 @@ func (r release) checkKinds() {
 		}
 	}
 	r.checkFigures()
+}
+
+// placeOf returns the label of the list that a line is in, and how many of its items come before it.
+func placeOf(note, line string) string {
+	before, _, found := strings.Cut(note, "\n"+line)
+	if !found {
+		return ""
+	}
+	label, items, _ := strings.Cut(before[strings.LastIndex(before, "\n**"):], ":**")
+	return fmt.Sprint(label, " ", strings.Count(items, "\n- "))
 }

@@ -9,8 +9,8 @@ import (
 
 	"vaultsync/internal/config"
 	"vaultsync/internal/engine"
+	"vaultsync/internal/runlog"
 	"vaultsync/internal/setup/doctor"
-	"vaultsync/internal/setup/runlog"
 	"vaultsync/internal/setup/schedule"
 	"vaultsync/internal/text/phrase"
 )

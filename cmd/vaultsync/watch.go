@@ -12,7 +12,7 @@ import (
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/config"
 	"vaultsync/internal/engine"
-	"vaultsync/internal/setup/runlog"
+	"vaultsync/internal/runlog"
 	"vaultsync/internal/setup/schedule"
 	"vaultsync/internal/setup/watch"
 	"vaultsync/internal/text/phrase"

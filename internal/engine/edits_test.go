@@ -234,7 +234,9 @@ func TestACorrectionBelongsToItsSession(t *testing.T) {
 			change(d)
 			d.sync()
 			d.wantIdle()
-			d.wantLeft(" | done: Add the cache", "")
+			if left := d.asLeft(); strings.Contains(left, "Add the cache") {
+				t.Errorf("a deleted result is back: %s", left)
+			}
 			_, err := d.engine().Ask(d.Context(), func(q *query.Query) error {
 				sheet, err := timesheet.Of(q, q.Over(calendar.Always))
 				if sheet.Total.Minutes != 47 {

@@ -9,8 +9,8 @@ import (
 	"vaultsync/internal/forget"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/runlog"
 	"vaultsync/internal/search"
-	"vaultsync/internal/setup/runlog"
 	"vaultsync/internal/skills"
 	"vaultsync/vault"
 )

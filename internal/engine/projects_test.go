@@ -21,8 +21,8 @@ import (
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/query"
 	"vaultsync/internal/report/timesheet"
+	"vaultsync/internal/runlog"
 	"vaultsync/internal/search"
-	"vaultsync/internal/setup/runlog"
 )
 
 var projectSeeds = flag.Int("project-seeds", 40, "how many worlds TestNoProjectGetsAnothersWork draws")

@@ -5,7 +5,7 @@ import (
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/project"
 	"vaultsync/internal/query"
-	"vaultsync/internal/setup/runlog"
+	"vaultsync/internal/runlog"
 	"vaultsync/internal/system/trouble"
 )
 

@@ -7,7 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
+
+	"vaultsync/internal/text/phrase"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -186,7 +187,7 @@ func (r Rules) IsNamedIn(text string) bool {
 		}
 	}
 	text = canonical(text)
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' })
+	words := phrase.SplitWords(text, "-_")
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		name := canonical(path.Base(strings.TrimSuffix(Clean(pattern), "/**")))
 		if strings.ContainsAny(name, " .") {

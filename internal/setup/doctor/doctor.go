@@ -10,8 +10,8 @@ import (
 
 	"vaultsync/internal/engine"
 	"vaultsync/internal/publish/tree"
+	"vaultsync/internal/runlog"
 	"vaultsync/internal/setup/hooks"
-	"vaultsync/internal/setup/runlog"
 	"vaultsync/internal/setup/schedule"
 	"vaultsync/internal/text/phrase"
 	"vaultsync/vault"

@@ -10,7 +10,7 @@ import (
 
 	"vaultsync/internal/config"
 	"vaultsync/internal/engine"
-	"vaultsync/internal/setup/runlog"
+	"vaultsync/internal/runlog"
 )
 
 func TestOnlyEPERMOnMacOSNamesThePrivacyPermission(t *testing.T) {

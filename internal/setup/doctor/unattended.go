@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"vaultsync/internal/runlog"
 	"vaultsync/internal/setup/hooks"
-	"vaultsync/internal/setup/runlog"
 	"vaultsync/internal/text/phrase"
 )
 
