@@ -52,7 +52,7 @@ func startMCP(t *testing.T, flags ...string) *mcpClient {
 	c := &mcpClient{T: t, home: t.TempDir()}
 	start, dir := time.Date(2026, 3, 10, 9, 0, 0, 0, time.UTC), filepath.ToSlash(c.home)
 	c.shop = sample.New(shopID, dir+"/shop", start).Title("Cache").Prompt("Add a cache.").Todo("Warm it", "Size it").
-		Edit("cache.py", "a", "b").Commit("Add the cache").Close("Added the cache. I chose Redis instead of files because it is shared.")
+		Edit("cache.py", "a", "b").Commit("Add the cache").Choose("Which store?", "Chose Redis").Close("Added the cache.")
 	c.save(c.shop)
 	c.save(sample.New(blogID, dir+"/blog", start).Title("Feed").Prompt("Cache the feed.").Close("It is cached."))
 	c.configure("")
@@ -158,7 +158,7 @@ func TestMCPTellsWhatYouCorrected(t *testing.T) {
 	note := filepath.Join(c.home, "vault", "claude-code-sessions", "sessions", "2026-03", "2026-03-10 Cache f31e60d1.md")
 	text, err := os.ReadFile(note)
 	c.must(err)
-	c.must(os.WriteFile(note, []byte(strings.NewReplacer("[ ] Warm", "[x] Warm", "- Chose Redis", "- I chose Valkey").Replace(string(text))), 0o600))
+	c.must(os.WriteFile(note, []byte(strings.NewReplacer("[ ] Warm", "[x] Warm", "- Which store? → Chose Redis", "- I chose Valkey").Replace(string(text))), 0o600))
 	for tool, args := range map[string]toolArgs{"session": {"session": shopID}, "project": nil} {
 		c.want(tool, args, "chose Valkey", "written by the user", "Size it", "!Redis", "!Warm it")
 	}

@@ -95,7 +95,7 @@ func play(ts *testscript.TestScript, _ bool, files []string) {
 func act(ts *testscript.TestScript, s *sample.Session, verb string, args []string) {
 	one := map[string]func(string) *sample.Session{"prompt": s.Prompt, "say": s.Say, "close": s.Close, "title": s.Title,
 		"compact": s.Compact, "read": s.Read, "commit": s.Commit}
-	two := map[string]func(string, string) *sample.Session{"command": s.Command, "write": s.Write, "run": s.Run, "fail": s.Fail}
+	two := map[string]func(string, string) *sample.Session{"command": s.Command, "write": s.Write, "run": s.Run, "fail": s.Fail, "choose": s.Choose}
 	switch {
 	case one[verb] != nil:
 		one[verb](args[0])

@@ -54,7 +54,9 @@ func TestSummariesAgreeWithCapturedSessions(t *testing.T) {
 			want = append(want, "- `"+file+"` (")
 		}
 		for _, commit := range s.Commits {
-			want = append(want, commit.Subject+"\n")
+			if !strings.Contains(summary, commit.Subject+" (`") {
+				t.Errorf("%s lacks the commit %q:\n%s", s.Name, commit.Subject, summary)
+			}
 		}
 		for _, prompt := range s.Prompts {
 			want = append(want, "\n> "+inert.Verbatim(prompt)+"\n")
@@ -69,7 +71,9 @@ func TestSummariesAgreeWithCapturedSessions(t *testing.T) {
 				t.Fatalf("%s lacks %q in its place:\n%s", s.Name, text, summary)
 			}
 		}
-		typed := strings.Count(summary, "> [!quote]") - strings.Count(summary, "\n> /")
+		_, messages, _ := strings.Cut(summary, "All User Messages")
+		messages, _, _ = strings.Cut(messages, "\n## ")
+		typed := strings.Count(messages, "> [!quote]") - strings.Count(messages, "\n> /")
 		if typed != len(s.Prompts) || strings.Count(summary, "- [ ] ")-strings.Count(summary, "- [ ] Not committed") != len(s.Tasks) {
 			t.Errorf("%s has other prompts or tasks than it should:\n%s", s.Name, summary)
 		}

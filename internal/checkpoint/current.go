@@ -97,32 +97,32 @@ func (d sessionDigest) tasks() (all []entry) {
 		text := request(t, entryLength) + d.files(t.At, math.MaxInt64)
 		if last := d.Turns[len(d.Turns)-1]; last.Closing != "" {
 			text = "Last request, answered: " + request(t, entryLength)
-			if question := last.Question(); question != "" {
-				text += " — Claude then asked: " + question
-			}
+			text += " — Claude last said: " + ending(last.Closing)
 		}
 		return append(all, d.entry(t.At, "request", text))
 	}
 	return all
 }
 
-// openSteps puts the task list, in its order, before what closing messages named, newest first.
-func (d sessionDigest) openSteps() []entry {
-	var listed, named []entry
-	var turn *digest.Turn
-	var at int
+// ending returns the last paragraphs and items of a message, where it says what is left.
+func ending(message string) (text string) {
+	for _, block := range slices.Backward(digest.Blocks(message)) {
+		if text != "" && len(text)+len(block.Text) > goalLength {
+			return "… " + text
+		}
+		text = strings.TrimSuffix(phrase.Shorten(block.Text, goalLength)+" / "+text, " / ")
+	}
+	return text
+}
+
+// openSteps returns the task list, in its order.
+func (d sessionDigest) openSteps() (all []entry) {
 	for _, t := range d.OpenTasks() {
-		switch e := d.entry(t.At, t.Subject, phrase.Shorten(t.Subject, entryLength)); {
-		case t.Named:
-			if t.Turn != turn {
-				turn, at = t.Turn, 0
-			}
-			named, at = slices.Insert(named, at, e), at+1
-		case !t.InProgress:
-			listed = append(listed, e)
+		if !t.InProgress {
+			all = append(all, d.entry(t.At, t.Subject, phrase.Shorten(t.Subject, entryLength)))
 		}
 	}
-	return append(listed, named...)
+	return all
 }
 
 // remaining returns the steps that no later commit, finished task or turn that did work describes.

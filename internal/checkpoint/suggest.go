@@ -69,7 +69,7 @@ func (d sessionDigest) milestone(after int64) string {
 	switch {
 	case slices.ContainsFunc(d.Commits, func(c digest.Commit) bool { return c.At > after }):
 		return "A commit was made."
-	case slices.ContainsFunc(d.OpenTasks(), func(t *digest.Task) bool { return !t.Named }):
+	case len(d.OpenTasks()) > 0:
 		return ""
 	case slices.ContainsFunc(d.Tasks, func(t *digest.Task) bool { return t.Finished && t.Until > after }):
 		return "The task list is finished."

@@ -115,7 +115,7 @@ func TestATickedTaskLeavesTheOverviews(t *testing.T) {
 		f.row(note, task)
 	}
 	f.replace(f.files("sessions/*/*Fix discount rounding*")[0], "- [ ] "+task, "- [x] "+task)
-	if written := f.sync(); !slices.Equal(written, append(overviews[:2:2], "reviews/2026-12 review.md", "reviews/2026-W51 review.md")) {
+	if written := f.sync(); !slices.Equal(written, slices.Concat([]string{"2026-12-17-claude-session.md"}, overviews, []string{"reviews/2026-12 review.md", "reviews/2026-W51 review.md"})) {
 		t.Errorf("wrote %q", written)
 	}
 	for _, note := range overviews {

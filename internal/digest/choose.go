@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"vaultsync/internal/digest/estimate"
-	"vaultsync/internal/text/phrase"
 )
 
 const (
@@ -55,15 +54,9 @@ func (p Part) Entry() Entry {
 			e.Work = append(e.Work, Work{kind, len(p.Changes) - len(others), p.Fixed})
 		}
 	}
-	var shown []phrase.Words
-	for _, outcome := range e.Outcomes {
-		shown = append(shown, contentOf(outcome.Text+" "+outcome.Detail))
-	}
-	// Each kind of note has its turn, so that a long task list hides no correction.
-	for _, kind := range []string{KindFailing, KindFailedFix, KindUnfinished, KindUnmetPlan, KindQuestion, KindOpen, KindUncommitted, KindDecision, KindCorrection} {
-		own := slices.DeleteFunc(slices.Clone(p.Notes), func(point Point) bool {
-			return point.Kind != kind || isAmong(contentOf(point.Text), shown, 0.9) && kind == KindDecision
-		})
+	// Each kind of note has its turn, so that a long task list hides no decision.
+	for _, kind := range []string{KindFailing, KindFailedFix, KindUnfinished, KindUnmetPlan, KindQuestion, KindOpen, KindUncommitted, KindDecision} {
+		own := slices.DeleteFunc(slices.Clone(p.Notes), func(point Point) bool { return point.Kind != kind })
 		limit := max(3, maxNotes-(len(p.Notes)-len(own)))
 		e.Notes = append(e.Notes, own[max(0, len(own)-limit):]...)
 	}

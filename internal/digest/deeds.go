@@ -18,12 +18,12 @@ type Commit struct {
 	SHA     string // empty after "git commit -q"
 	Subject string
 	Body    string
+	Pushed  string // the branch, if it was the last commit of a push
 	Turn    *Turn
 
-	amended int64  // when the commit that it amends was first made, or 0
-	pushed  string // the branch, if it was the last commit of a push
-	weight  int    // of the steps since the commit before
-	work    *Turn  // the one of those with the most work
+	amended int64 // when the commit that it amends was first made, or 0
+	weight  int   // of the steps since the commit before
+	work    *Turn // the one of those with the most work
 }
 
 // lastCommit returns when the session last committed, or 0.
@@ -62,12 +62,17 @@ func (s *Step) pushes() bool {
 
 func (d *Digest) findCommits() {
 	since := 0
+	away := false // the shell is in a scratch folder
 	for i, step := range d.Steps {
-		if d.addCommits(step, d.Steps[since:i+1]) {
+		inScratch := d.inScratchDir(step, &away)
+		if !inScratch {
+			d.takeBack(step)
+		}
+		if !inScratch && d.addCommits(step, d.Steps[since:i+1]) {
 			since = i + 1
 		}
 		if last := len(d.Commits) - 1; last >= 0 && step.pushes() {
-			d.Commits[last].pushed = step.branch
+			d.Commits[last].Pushed = step.branch
 		}
 	}
 	for _, c := range d.Commits {
@@ -78,7 +83,7 @@ func (d *Digest) findCommits() {
 // addCommits adds those that a step made of some work, and reports whether there were any.
 func (d *Digest) addCommits(step *Step, work []*Step) bool {
 	made, amends := step.commits()
-	if len(made) == 0 || d.inScratchDir(step) {
+	if len(made) == 0 {
 		return false
 	}
 	for i := range made {
@@ -99,11 +104,23 @@ func (d *Digest) addCommits(step *Step, work []*Step) bool {
 	return true
 }
 
-// inScratchDir reports whether a step works in a scratch folder that is not the session's own.
-func (d *Digest) inScratchDir(step *Step) bool {
-	return !isScratch(d.top) && slices.ContainsFunc(step.commands, func(c shell.Command) bool {
-		return (c.Program == "cd" || c.Program == "git") && slices.ContainsFunc(c.Args[:min(2, len(c.Args))], isScratch)
-	})
+// inScratchDir reports whether a step works in a scratch folder that is not the session's own, or in a repository that it
+// makes elsewhere. Away says whether an earlier step left the shell in one.
+func (d *Digest) inScratchDir(step *Step, away *bool) bool {
+	inside, moved := *away, false
+	for _, c := range step.commands {
+		switch elsewhere := c.Program == "git" && firstOperand(c.Args) == "-C"; {
+		case isScratch(d.top):
+		case c.Program == "cd" && step.succeeded() && c.Subshell == "" && (isScratch(firstOperand(c.Args)) || phrase.HasPrefix(firstOperand(c.Args), "/", "~", "-")):
+			*away = isScratch(firstOperand(c.Args))
+			inside, moved = *away || inside && moved, true
+		case c.Program == "cd" || elsewhere:
+			inside, moved = inside && !elsewhere || slices.ContainsFunc(c.Args[:min(2, len(c.Args))], isScratch), true
+		case c.Is("git", "init") && moved && d.Branch != "" && d.Branch != "HEAD":
+			inside = true
+		}
+	}
+	return inside
 }
 
 // busiest returns the closed turn that made the most edits among some steps, or the last one's.

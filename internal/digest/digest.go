@@ -41,9 +41,9 @@ type Digest struct {
 	Compactions []Compaction
 	Status      Message // the agent's latest own word on where the work stands
 
-	top                 string
-	edits               []*Step // those that changed a file
-	outcomes, decisions []Point // once they are known
+	top      string
+	edits    []*Step // those that changed a file
+	outcomes []Point // once they are known
 }
 
 // A Turn is a request and all that followed until the next.
@@ -117,6 +117,7 @@ type Step struct {
 	housekeeping bool // its file is the agent's own
 	routine      bool // it failed in a way that the agent recovers from unasked
 	committed    bool
+	discarded    bool // git was told to throw the edit away
 	background   bool
 	commands     []shell.Command
 	tests        verdict
@@ -140,7 +141,7 @@ func Of(source Source) *Digest {
 	d.findCommits()
 	d.findDeeds()
 	d.findProblems()
-	d.findNextSteps()
+	d.lapseTasks()
 	return d
 }
 

@@ -54,8 +54,8 @@ func (d *Digest) mix(turn *Turn) estimate.Mix {
 	return mix
 }
 
-// wasDebugged reports whether a failure came to pass through a change.
-func (p *Problem) wasDebugged() bool { return p.FixedAt != 0 && len(p.Files) > 0 }
+// wasDebugged reports whether a failure came to pass after a change.
+func (p *Problem) wasDebugged() bool { return p.FixedAt != 0 && p.edited }
 
 func (s *Step) runs(programs ...string) bool {
 	for _, c := range s.commands {

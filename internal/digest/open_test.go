@@ -31,17 +31,11 @@ func TestTheRunnersTallyDecidesOnTests(t *testing.T) {
 
 func TestOpenItemsNeedEvidenceAndLapse(t *testing.T) {
 	const question = "Cached it. Should the tax cache expire hourly?"
-	named := func() *sample.Session {
-		return edited("Go").Close("Cached it. Still open: document the cache settings.")
-	}
 	check(t, openItems, []sessionCase{
 		{"tasks", edited("Go").Todo("x Cache the result", "Measure it"), "open: Measure it"},
-		{"next steps", edited("Go").Close("Cached.\n\n## Next steps\n1. **Measure** it\n   - twice\n2. Tell the team\n\n```\n- [ ] no\n```\n- [ ] Ship it"),
-			"open: Measure it | open: Tell the team | open: Ship it"},
-		{"praise", edited("Go").Close("## Outstanding Features\n- A fast cache"), ""},
-		{"a step named", named(), "open: Document the cache settings"},
-		{"and then done", named().Prompt("Carry on with the manual").Edit("README.md", "a", "b").Close("Documented the cache settings."), ""},
-		{"and then agreed to", named().Prompt("Yes please").Edit("README.md", "a", "b").Close("Done."), ""},
+		{"a task that later work speaks of", edited("Go").Todo("Document the cache settings").Close("Cached.").Prompt("Go on").
+			Edit("README.md", "a", "b").Close("Documented the cache settings."), ""},
+		{"a list in a closing message is only quoted", edited("Go").Close("Cached.\n\n## Next steps\n1. Measure it"), ""},
 		{"a plan", planned(session().Prompt("Plan it")).Close("Ready."), "unmet-plan: Carry out the plan: Cache the tax rates"},
 		{"a plan carried out", planned(session().Prompt("Plan it")).Edit("a.go", "x", "y"), ""},
 		{"a question", edited("Go").Close(question), "question: Should the tax cache expire hourly?"},
@@ -69,20 +63,29 @@ func TestUncommittedEditsAreOneLine(t *testing.T) {
 }
 
 func TestDecisions(t *testing.T) {
-	answered := func(answer string) *sample.Session {
-		return session().Prompt("Go").Tool("AskUserQuestion", sample.Object{}, sample.Object{"answers": sample.Object{"Which store?": answer}}, "", false)
+	answered := func(question, answer string) *sample.Session {
+		return session().Prompt("Go").Tool("AskUserQuestion", sample.Object{}, sample.Object{"answers": sample.Object{question: answer}}, "", false)
 	}
 	check(t, func(d *digest.Digest) string { return texts(d.Decisions()) }, []sessionCase{
-		{"an answer", answered("SQLite (Recommended)"), "decision: Which store? → SQLite"},
-		{"no answer", answered("You decide"), ""},
-		{"a choice between ways", edited("Go").Close("Keep the rates in memory or on disk?").Prompt("On disk"), "decision: Keep the rates in memory or on disk? → On disk"},
-		{"your own words", edited("Go").Close("Done.").Prompt("Store cents rather than floats."), "decision: You said: “Store cents rather than floats.”"},
-		{"a plan", planned(session().Prompt("Plan it")).Close("Ready."), "decision: Keep the table in memory because it rarely changes"},
-		{"a plan's scope", edited("# Faster tax rates\n\n## Out of scope\n- Currency conversion"), "decision: Out of scope: Currency conversion"},
-		{"a commit's body", edited("Go").Run("git commit -qm 'Store carts\n\nUse SQLite instead of Redis because it needs no server.'", ""),
-			"decision: Use SQLite instead of Redis because it needs no server"},
-		{"a closing message", edited("Go").Close("I went with a slice because the list is small."), "decision: Went with a slice because the list is small"},
-		{"a mere swap of names", edited("Go").Close("The handler calls `Save` instead of `Store`."), ""},
+		{"an answer", answered("Which store?", "SQLite (Recommended)"), "decision: Which store? → SQLite"},
+		{"no answer", answered("Which store?", "You decide"), ""},
+		{"what to do next", answered("How would you like to proceed?", "Fix it now"), ""},
+		{"an idea", edited("Go").Close("Done.").Prompt("Maybe store floats instead of cents."), ""},
+		{"a closing message", edited("Go").Close("I went with a slice because the list is small."), ""},
 		{"talk of options", session().Prompt("What could we do?").Close("One could use SQLite instead of Redis because it needs no server."), ""},
+	})
+}
+
+func TestWorkThatDoesNotStandIsNoResult(t *testing.T) {
+	cached := func() *sample.Session {
+		return edited("Cache the rates").Close("Cached the tax rates.").Prompt("Go on")
+	}
+	check(t, accomplishments, []sessionCase{
+		{"it stands", cached().Run("git restore b.go", ""), "gist: Cached the tax rates"},
+		{"thrown away", cached().Run("git checkout -- a.go", ""), ""},
+		{"reset", cached().Commit("Cache the rates").Run("git reset --hard HEAD~1", ""), ""},
+		{"reverted", cached().Commit("Cache").Run("git revert HEAD", `[main 1234567] Revert "Cache"`), `commit: Revert "Cache"`},
+		{"tests left failing", edited("Cache the rates").Fail("pytest", "2 failed").Close("Cached the tax rates."), ""},
+		{"a scratch repository", session().Prompt("Try it").Run("cd /tmp/try && git init", "").Commit("Test").Run("cd /gone/shop", "").Commit("Real"), "commit: Real"},
 	})
 }

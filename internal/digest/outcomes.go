@@ -46,11 +46,7 @@ func (d *Digest) Outcomes() []Point {
 		}
 		switch {
 		case turn.worked():
-			results := d.resultsOf(turn)
-			if len(all) > 0 && turn.next != nil && saysItFails(turn.next.Request) { // Alone, it is shown with what you said.
-				results = slices.DeleteFunc(results, func(p Point) bool { return p.Kind == KindGist })
-			}
-			all = append(all, results...)
+			all = append(all, d.resultsOf(turn)...)
 		case !turn.Automatic && !turn.Rewound:
 			inquiry = append(inquiry, turn)
 		}
@@ -74,44 +70,33 @@ const (
 // resultsOf gives a turn's commits and deeds, and its own words for work that no commit stands for.
 func (d *Digest) resultsOf(turn *Turn) (points []Point) {
 	for _, c := range turn.Commits {
+		if d.isReverted(c) {
+			continue
+		}
 		text := phrase.Clause(cmp.Or(c.Subject, "Made a commit"), statementLength)
-		points = append(points, Point{Kind: KindCommit, At: c.At, Since: c.amended, Text: text, Ref: c.SHA, Weight: c.weight, Detail: c.gist(), Pushed: c.pushed, turn: c.work})
+		points = append(points, Point{Kind: KindCommit, At: c.At, Since: c.amended, Text: text, Ref: c.SHA, Weight: c.weight, Detail: c.gist(), Pushed: c.Pushed, turn: c.work})
 	}
 	points = append(points, turn.Deeds...)
-	if turn.Rewound || turn.redone() {
+	if !turn.stands() || turn.lastMoment() <= d.lastCommit() {
 		return points
 	}
 	weight, lead := weigh(turn.Steps), turn.lead()
-	point := func(kind string, s statement, weight int) Point {
-		return Point{Kind: kind, At: turn.lastMoment(), Text: s.Text, Weight: weight, turn: turn}
+	if lead.Text == "" {
+		return append(points, turn.finishedTasks(weight)...)
 	}
-	if len(turn.edits) == 0 {
-		return points
+	said := append([]statement{lead}, turn.otherChanges([]statement{lead})...)
+	if turn.fileCount() == 1 && !strings.Contains(lead.Text, "`") && !strings.Contains(lead.Text, path.Base(turn.edits[0].Path)) && len(d.Files) > 1 {
+		said[0].Text += " (`" + path.Base(turn.edits[0].Path) + "`)"
 	}
-	said := []statement{}
-	if turn.lastMoment() > d.lastCommit() && lead.Text != "" {
-		said = append(said, lead)
-		if turn.fileCount() == 1 && !strings.Contains(lead.Text, "`") && !strings.Contains(lead.Text, path.Base(turn.edits[0].Path)) && len(d.Files) > 1 {
-			lead.Text += " (`" + path.Base(turn.edits[0].Path) + "`)"
-		}
-		points = append(points, point(KindGist, lead, weight))
-		for _, s := range turn.pieces(said) {
-			said = append(said, s)
-			points = append(points, point(KindGist, s, weight/len(said)))
-		}
-	}
-	if at := slices.IndexFunc(turn.statements(), func(s statement) bool { return s.cause }); at >= 0 && !repeats(turn.said[at], said) {
-		points = append(points, point(KindFinding, statement{Text: found(turn.said[at].Text)}, weight/2))
-	}
-	if len(points) == 0 && turn.lastMoment() > d.lastCommit() {
-		points = turn.finishedTasks(weight)
+	for i, s := range said {
+		points = append(points, Point{Kind: KindGist, At: turn.lastMoment(), Text: s.Text, Weight: weight / (i + 1), turn: turn})
 	}
 	return points
 }
 
-// pieces returns the other changes of a closing message that lists several, at most one for each
+// otherChanges returns the other changes of a closing message that lists several, at most one for each
 // file that was changed.
-func (t *Turn) pieces(said []statement) (more []statement) {
+func (t *Turn) otherChanges(said []statement) (more []statement) {
 	if !said[0].listed {
 		return nil
 	}
@@ -163,19 +148,11 @@ func conclusion(turns []*Turn) []Point {
 	p := Point{Kind: KindFinding, At: best.At, Text: best.Gist(), Weight: (most + total) / 2, turn: best}
 	switch lead := best.lead(); {
 	case lead.cause:
-		p.Text = found(p.Text)
+		p.Text = "Answered: " + p.Text
 	case best.Command == "" && (!lead.change || !best.ranCommands()) && (!isOrder(best.Request) || len(best.jobs) == 0):
 		p.Kind, p.Text = KindAnswer, "Answered: "+p.Text
 	}
 	return []Point{p}
-}
-
-// found marks a diagnosis as one, so that it does not read as something that was done.
-func found(cause string) string {
-	if label, rest, labelled := strings.Cut(cause, ": "); labelled && len(label) < 20 && namesCause(label) {
-		cause = rest
-	}
-	return "Found: " + cause
 }
 
 // withoutOvertaken drops a finding if the next one is on the same matter, since it may have been wrong.

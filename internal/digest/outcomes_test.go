@@ -52,7 +52,7 @@ func TestAccomplishments(t *testing.T) {
 		{"an answer", session().Prompt("Why is the report slow?").Read("a.go").Close("Good question. The report sorts every row twice."),
 			"answer: Answered: The report sorts every row twice"},
 		{"a diagnosis", session().Prompt("The report hangs").Read("a.go").Close("**Root cause:** the lock is taken twice in `Save`."),
-			"finding: Found: the lock is taken twice in `Save`"},
+			"finding: Answered: Root cause: the lock is taken twice in `Save`"},
 		{"thanks", session().Prompt("THANKS!!").Close("You're welcome!"), ""},
 		{"a change", edited("Speed it up").Close("Perfect! I've successfully removed the second sort. Let me know."), "gist: Removed the second sort"},
 		{"routine words first", edited("Speed it up").Close("Build succeeds. All changes are implemented. The report now sorts its rows once."),
@@ -108,19 +108,20 @@ func TestTheOutcomeIsTheMainResult(t *testing.T) {
 	}
 	check(t, func(d *digest.Digest) string { return summaryOf(d).Outcome.Text + " / " + summaryOf(d).Disputed }, []sessionCase{
 		{"before a small change", built().Prompt("Fix the typo").Edit("a.go", "x", "y").Close("Corrected the spelling of a label."), "Built the importer for bank statements / "},
-		{"disputed", built().Prompt("It doesn't work"), "Built the importer for bank statements / It doesn't work"},
+		{"disputed", built().Prompt("It doesn't work"), " / "},
+		{"a disputed commit", built().Prompt("Commit").Commit("Import").Close("Done.").Prompt("It doesn't work"), "Import / It doesn't work"},
 		{"disputed, and then confirmed", built().Prompt("It doesn't work").Close("Restart it.").Prompt("That worked"), "Built the importer for bank statements / "},
 	})
 }
 
-func TestAnErrorGetsOnlyItsOwnCause(t *testing.T) {
-	d := digestOf(t, session().Prompt("Go").Fail("go build", "error: no module").Fail("make docs", "error: no pandoc").
-		Say("It fails because pandoc is missing.").Edit("Makefile", "x", "y").Run("make docs", "").Run("go build", ""))
+func TestAFailurePassesOnlyWithTheSameCommand(t *testing.T) {
+	d := digestOf(t, session().Prompt("Go").Fail("go build", "error: no module").Fail("pytest", "14 failed").
+		Edit("Makefile", "x", "y").Run("pytest tests/one.py", "3 passed").Run("cd . && go build", ""))
 	var got []string
 	for _, p := range d.Problems {
-		got = append(got, fmt.Sprint(p.Subject, ": ", p.Cause, p.Files))
+		got = append(got, fmt.Sprint(p.Subject, ": ", p.FixedAt != 0))
 	}
-	if want := []string{"go build: []", "make docs: It fails because pandoc is missing[Makefile]"}; !slices.Equal(got, want) {
+	if want := []string{"go build: true", "pytest: false"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

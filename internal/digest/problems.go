@@ -30,25 +30,24 @@ type Problem struct {
 	Subject string // the command or file
 	Message string
 	Times   int
-	FixedAt int64    // 0 while it stands
-	Files   []string // changed between the failure and the success
-	Cause   string   // as Claude explained it
-	Said    string   // by the person about it
+	FixedAt int64  // when the same command passed; 0 if it did not
+	Said    string // by the person about it
 	Turn    *Turn
 
-	lastAt int64
-	until  int64 // its fix, or the next failure of any kind
+	lastAt  int64
+	command string // all of it, but for look-ups and filters
+	edited  bool   // a file was changed before it passed
 }
 
-// A troubleshooter follows failures to their fixes.
+// A troubleshooter follows failures until they pass.
 type troubleshooter struct {
 	*Digest
 	standing map[string]*Problem // by subject
-	latest   *Problem
+	subjects map[string]string   // of the command lines that failed
 }
 
 func (d *Digest) findProblems() {
-	t := troubleshooter{Digest: d, standing: map[string]*Problem{}}
+	t := troubleshooter{Digest: d, standing: map[string]*Problem{}, subjects: map[string]string{}}
 	for i, step := range d.Steps {
 		switch {
 		case !step.Done || step.routine:
@@ -67,13 +66,13 @@ func (d *Digest) findProblems() {
 	for _, turn := range d.Turns {
 		if turn.Failure != "" {
 			message := phrase.Shorten(append(phrase.Sentences(turn.Failure), "")[0], 120)
-			d.Problems = append(d.Problems, &Problem{Kind: APIFailed, At: turn.At, lastAt: turn.At, Message: message, Times: 1, Turn: turn, until: turn.At})
+			d.Problems = append(d.Problems, &Problem{Kind: APIFailed, At: turn.At, lastAt: turn.At, Message: message, Times: 1, Turn: turn})
 		}
 	}
 	d.Problems = slices.DeleteFunc(d.Problems, func(p *Problem) bool { return p.Turn.Rewound || p.Kind == EditFailed && p.FixedAt != 0 })
 	slices.SortStableFunc(d.Problems, func(a, b *Problem) int { return cmp.Compare(a.At, b.At) })
 	for _, p := range d.Problems {
-		d.explain(p)
+		d.addYourWords(p)
 		p.Turn.problems = append(p.Turn.problems, p)
 	}
 }
@@ -106,65 +105,51 @@ func (t *troubleshooter) judgeCommand(i int) {
 		t.fail(CommandFailed, name(commands[0]), errorMessage(step.Output), i)
 		return
 	}
-	for _, c := range commands {
-		if isTest(c) && step.tests == passed || !isTest(c) && step.provesSuccessOf(c) {
-			t.fix(name(c), step)
-		}
+	if step.tests == passed || step.provesSuccessOf(commands[len(commands)-1]) {
+		t.fix(t.subjects[step.commandLine()], step)
 	}
 }
 
-// fail counts a failure. The message, and so the cause and the fix, are those of the last repeat.
+// commandLine returns a step's commands without look-ups and filters, or an edit's file.
+func (s *Step) commandLine() string {
+	words := []string{s.Path}
+	for _, c := range s.commands {
+		if !isIncidental(c) {
+			words = slices.Concat(words, []string{c.Program}, c.Args)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// fail counts a failure. The message and the command are those of the last repeat.
 func (t *troubleshooter) fail(kind ProblemKind, subject, message string, i int) {
 	step, p := t.Steps[i], t.standing[subject]
-	if t.latest != nil {
-		t.latest.until = min(t.latest.until, step.At)
-	}
 	if p == nil || p.Kind != kind || kind >= Refused {
 		p = &Problem{Kind: kind, At: step.At, Subject: subject}
 		t.standing[subject], t.Problems = p, append(t.Problems, p)
 	}
-	p.Times, p.Message, p.Turn, p.lastAt, p.until = p.Times+1, message, step.Turn, step.At, Forever
-	t.latest = p
+	p.Times, p.Message, p.Turn, p.lastAt, p.command = p.Times+1, message, step.Turn, step.At, step.commandLine()
+	t.subjects[p.command] = subject
 }
 
+// fix ends a failure if the step that passed is the very one that failed.
 func (t *troubleshooter) fix(subject string, step *Step) {
-	if p := t.standing[subject]; p != nil && p.Kind < Refused {
-		p.FixedAt, p.until = step.At, min(p.until, step.At)
+	if p := t.standing[subject]; p != nil && p.Kind < Refused && p.command == step.commandLine() {
+		p.FixedAt, p.edited = step.At, len(t.Changed(p.lastAt, step.At)) > 0
 		delete(t.standing, subject)
 	}
 }
 
-// explain adds what happened between a failure and its fix. Only the first reply after it can give
-// its cause, and only if nothing else failed first.
-func (d *Digest) explain(p *Problem) {
-	if p.FixedAt != 0 && p.until == p.FixedAt {
-		p.Files = d.Changed(p.lastAt, p.FixedAt)
-	}
-	replies := p.Turn.Replies
-	if i := sort.Search(len(replies), func(i int) bool { return replies[i].At > p.lastAt }); i < len(replies) && p.FixedAt != 0 && replies[i].At <= p.until {
-		p.Cause = cause(replies[i].Text)
-	}
+// addYourWords adds what you said straight after you stopped a step, or a request failed.
+func (d *Digest) addYourWords(p *Problem) {
 	message := sort.Search(len(d.Messages), func(i int) bool { return d.Messages[i].At > p.At })
 	step := sort.Search(len(d.Steps), func(i int) bool { return d.Steps[i].At > p.lastAt })
 	if message == len(d.Messages) || d.Messages[message].Command || step < len(d.Steps) && d.Steps[step].At < d.Messages[message].At {
 		return
 	}
-	if said := d.Messages[message].Text; p.Kind >= APIFailed || isCorrection(said) {
-		p.Said = said
+	if p.Kind >= APIFailed {
+		p.Said = d.Messages[message].Text
 	}
-}
-
-// cause returns the sentence in which a reply explains a failure, or "".
-func cause(reply string) string {
-	for _, block := range Blocks(phrase.Cap(reply, 1000)) {
-		for _, sentence := range phrase.Sentences(block.Text) {
-			if !isTalk(sentence) && !strings.HasSuffix(sentence, ":") && (namesCause(sentence) ||
-				phrase.Contains(strings.ToLower(sentence), "because", "the error is", "doesn't ", "does not ", "isn't ", " needs ", "missing")) {
-				return phrase.Clause(strings.TrimRight(sentence, "."), statementLength)
-			}
-		}
-	}
-	return ""
 }
 
 // isIncidental names the commands that look, filter or prepare. Their failure is no error of the work.

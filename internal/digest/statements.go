@@ -101,6 +101,13 @@ func inEnglish(text string) bool {
 // Gist returns what the turn's closing message gives as its result, or "".
 func (t *Turn) Gist() string { return t.lead().Text }
 
+// opensNextSteps reports whether a heading or the start of a sentence announces open work, which is then no result.
+func opensNextSteps(text string) bool {
+	label, _, _ := cutAny(strings.ToLower(text)+":", ":", "：", "(")
+	return len(label) < 40 && phrase.Contains(" "+label+" ", " next ", " remain", " left ", " pending ", " todo", " to do ", " follow-up", " not done ", " not yet ",
+		" outstanding ", " open ", " still ", "pasos", "pendiente", "다음 단계", "남은 작업", "下一步", "后续", "待办", "次のステップ", "残り")
+}
+
 // statementsOf takes the sentences of paragraphs, the first of each item, and a heading that says
 // something itself. Tables, open work and nested detail are left out.
 func statementsOf(message string) (all []statement) {

@@ -83,12 +83,12 @@ const (
 	KindUnmetPlan   = "unmet-plan"
 	KindUncommitted = "uncommitted"
 	KindDecision    = "decision"
-	KindCorrection  = "correction"
+	KindCorrection  = "correction" // only in a checkpoint
 )
 
 // IsOpen reports whether one of a story's notes is still to be done.
 func (p Point) IsOpen() bool {
-	return p.Until == 0 && p.Kind != KindDecision && p.Kind != KindCorrection
+	return p.Until == 0 && p.Kind != KindDecision
 }
 
 // A Change is the edits to one file within one minute.
@@ -129,11 +129,11 @@ func (d *Digest) Story(title GivenTitle, supplied Supplied) Story {
 	return story
 }
 
-// notes returns what was open, decided and corrected.
+// notes returns what was open and decided.
 func (d *Digest) notes() []Point {
 	// What was settled within the quarter hour cannot be open at any midnight, and seldom at a cut.
 	const quarterHour = 15 * 60_000
-	return slices.DeleteFunc(numbered(slices.Concat(d.openPoints(), d.Decisions(), d.Corrections())), func(p Point) bool {
+	return slices.DeleteFunc(numbered(slices.Concat(d.openPoints(), d.Decisions())), func(p Point) bool {
 		return p.Until != 0 && p.Until/quarterHour <= p.At/quarterHour
 	})
 }

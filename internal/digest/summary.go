@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"sort"
 	"strings"
 
 	"vaultsync/internal/agent/event"
@@ -14,30 +13,27 @@ import (
 // A Summary is all that a session's note says of the work, as plain text. A note that is short of
 // room shows the start of each list, or the items of the lowest Rank.
 type Summary struct {
-	Branch string
-	// Outcome is the main result. Details say more of it, and Besides is what else was achieved.
-	Outcome  Point
-	Disputed string // what you then said of it, if that was that it does not work
-	Details  []string
+	Branch   string
+	Outcome  Point  // the main result
+	Gist     string // what the closing message of that work gives as its result, or ""
+	Disputed string // what you then said of the work, if that was that it does not work
 	Besides  []Point
+	Pieces   []Piece
 
-	Plan          string // the text of the last that you approved
-	Request       string
-	LaterRequests []string
-	Toolkit       Toolkit
-	Files         []FileSummary
-	Read          []string
-	Commits       []Commit
-	Problems      []*Problem // those that Errors does not cover
-	Findings      []string
-	Decisions     []Point // those that were supplied come first, as in Open
-	Supplied      int     // how many those are
-	Corrections   []string
-	Messages      []Message
-	Completed     []Point // ranked
-	Open          []Point
-	Status        string    // the agent's own word on where the work stands, if no request followed
-	Last          *LastTurn // nil if there is no turn
+	Plan      string // the text of the last that you approved
+	Request   string
+	Toolkit   Toolkit
+	Files     []FileSummary
+	Read      []string
+	Commits   []Commit
+	Problems  []*Problem // those that Errors does not cover
+	Decisions []Point    // those that were supplied come first, as in Open
+	Supplied  int        // how many those are
+	Messages  []Message
+	Completed []Point // ranked
+	Open      []Point
+	Status    string    // the agent's own word on where the work stands, if no request followed
+	Last      *LastTurn // nil if there is no turn
 
 	OwnIsCurrent bool // the model in the session summed it up, and no work followed
 
@@ -48,8 +44,8 @@ type Summary struct {
 // A FileSummary is a changed file and why it was changed.
 type FileSummary struct {
 	*File
-	Rank    int // 0 for the one with the most work in it
-	Purpose string
+	Rank    int    // 0 for the one with the most work in it
+	Purpose string // as a compaction summary gives it
 	Diff    string // of its main change
 }
 
@@ -57,9 +53,8 @@ type FileSummary struct {
 type LastTurn struct {
 	Request      string // its start; empty if the turn has none
 	State        State
-	At           int64  // when it was Finished
-	Said         string // the answer, or the last words of a turn that did not finish
-	Question     string // that its closing message ends on
+	Said         Message // its closing message, or the last words of a turn that did not finish
+	Question     string  // that its closing message ends on
 	InProgress   string
 	ChangedSince []string // the last commit
 }
@@ -67,17 +62,15 @@ type LastTurn struct {
 // A State says how a turn ended.
 type State int
 
-// The states. An Answered turn finished, but is not the one that gives the outcome.
+// The states.
 const (
 	UnderWay State = iota
 	Finished
-	Answered
 	Interrupted
 	FailedInAPI
 )
 
-// Summary is a view of the digest's story, with the detail that only the digest has. The words of a model outside
-// the session have sections of their own in a note, and are left out here.
+// Summary is a view of the digest's story, with the detail that only the digest has.
 func (d *Digest) Summary(story *Story) Summary {
 	s := Summary{Branch: d.Branch, Toolkit: d.toolkit(), Files: d.fileSummaries(), Read: d.read(), Commits: d.Commits, Messages: d.Messages,
 		Completed: Ranked(story.Outcomes), Concepts: d.recap(Concepts), Errors: d.recap(Errors), Solving: d.recap(Solving),
@@ -94,21 +87,23 @@ func (d *Digest) Summary(story *Story) Summary {
 			s.Supplied = len(s.Decisions)
 		}
 	}
+	var last *Turn
+	for _, t := range d.Turns {
+		if !t.Automatic && !t.Rewound {
+			last, s.Request = t, cmp.Or(s.Request, t.Request)
+		}
+	}
+	s.Last, s.Pieces = d.lastTurn(last), d.pieces(story.Outcomes, last)
 	s.addOutcome(story.Outcomes)
-	s.Last = d.lastTurn(s.Outcome.turn)
-	if own := story.Supplied.own(); len(own) > 0 {
-		s.OwnIsCurrent = own[len(own)-1].At == d.lastWork(Forever)
-		s.addOwn(story, own[len(own)-1])
+	if texts := story.Supplied.Texts; len(texts) > 0 {
+		latest := texts[len(texts)-1]
+		isCurrent := latest.At == d.lastWork(Forever)
+		s.OwnIsCurrent = isCurrent && !latest.Outside
+		s.addModels(story, latest, isCurrent)
 	}
 	if d.Status.Text != "" && !slices.ContainsFunc(d.Messages, func(m Message) bool { return m.At > d.Status.At }) {
 		s.Status = d.Status.Text
 	}
-	for _, p := range story.Outcomes {
-		if cause, found := strings.CutPrefix(p.Text, "Found: "); found && !p.Deleted && p.At > s.Solving.At {
-			s.Findings = append(s.Findings, cause)
-		}
-	}
-	s.Request, s.LaterRequests = d.requests()
 	for _, p := range d.Problems {
 		if p.At > s.Errors.At || p.FixedAt > s.Errors.At || p.Said != "" {
 			s.Problems = append(s.Problems, p)
@@ -119,7 +114,6 @@ func (d *Digest) Summary(story *Story) Summary {
 			s.Plan = step.Text
 		}
 	}
-	s.Corrections = textsOf(d.Corrections())
 	if len(d.Compactions) > 0 {
 		d.addLastCompaction(&s, d.Compactions[len(d.Compactions)-1])
 	}
@@ -133,14 +127,14 @@ func textsOf(points []Point) (texts []string) {
 	return texts
 }
 
-// addOwn puts what the model in the session says in place of the outcomes that it covers.
-func (s *Summary) addOwn(story *Story, latest ModelText) {
+// addModels puts what a model says in place of the outcomes that it covers.
+func (s *Summary) addModels(story *Story, latest ModelText, isCurrent bool) {
 	done := Ranked(story.edited(latest.points(KindGist, latest.Done)))
 	if len(done) == 0 {
 		return
 	}
-	if s.Outcome.At <= latest.Through && !s.Outcome.Yours {
-		s.Outcome, s.Details = done[0], nil
+	if s.Outcome.At <= latest.Through && !s.Outcome.Yours && (!latest.Outside || isCurrent) {
+		s.Outcome, s.Gist = done[0], ""
 	}
 	s.setBesides(bestWithModel(story.inPlaceOf(story.Outcomes, latest)))
 }
@@ -154,25 +148,14 @@ func (s *Summary) setBesides(best []Point) {
 
 // addOutcome opens with the outcome that has the most work in it, wherever in the session that is.
 func (s *Summary) addOutcome(outcomes []Point) {
-	const maxDetails = 3
 	s.Outcome = mainOf(outcomes)
 	s.setBesides(Best(outcomes, maxAccomplishments))
 	turn := s.Outcome.turn
 	if turn == nil {
 		return
 	}
-	said := []statement{{words: contentOf(s.Outcome.Text + " " + s.Outcome.Detail)}}
-	for _, p := range s.Besides {
-		said = append(said, statement{words: contentOf(p.Text)})
-	}
-	for _, detail := range turn.statements() {
-		adds := detail.opens && (detail.change || detail.listed && s.Outcome.Detail == "")
-		if !turn.worked() {
-			adds = !detail.listed
-		}
-		if adds && len(s.Details) < maxDetails && !detail.leadsIn && !strings.HasPrefix(detail.Text, "Committed") && !repeats(detail, said) {
-			s.Details, said = append(s.Details, detail.Text), append(said, detail)
-		}
+	if turn.stands() && !s.Outcome.Yours {
+		s.Gist = turn.Gist()
 	}
 	for later := turn.next; later != nil; later = later.next {
 		switch {
@@ -184,40 +167,17 @@ func (s *Summary) addOutcome(outcomes []Point) {
 	}
 }
 
-func (d *Digest) requests() (first string, later []string) {
-	for _, turn := range d.Turns {
-		if turn.Rewound || turn.Automatic {
-			continue
-		}
-		if first == "" {
-			first = turn.Request
-		} else if request := turn.Brief(160); len(phrase.WordsOf(request)) > 2 && !isCorrection(turn.Request) {
-			later = append(later, request)
-		}
-	}
-	return first, later
-}
-
-func (d *Digest) lastTurn(decisive *Turn) *LastTurn {
-	var turn *Turn
-	for _, t := range d.Turns {
-		if !t.Automatic {
-			turn = t
-		}
-	}
+func (d *Digest) lastTurn(turn *Turn) *LastTurn {
 	if turn == nil {
 		return nil
 	}
 	last := &LastTurn{Request: turn.Brief(240), Question: turn.Question()}
 	if len(turn.Replies) > 0 {
-		reply := turn.Replies[len(turn.Replies)-1]
-		last.At, last.Said = reply.At, reply.Text
+		last.Said = turn.Replies[len(turn.Replies)-1]
 	}
 	switch {
-	case turn.Gist() != "" && turn != decisive:
-		last.State, last.Said = Answered, turn.Gist()
 	case turn.Closing != "":
-		last.State = Finished
+		last.State, last.Said.Text = Finished, turn.Closing
 	case turn.Interrupted:
 		last.State = Interrupted
 	case turn.Failure != "":
@@ -262,8 +222,7 @@ func (f *File) weight() int {
 	return lines
 }
 
-// purpose says why a file mattered: in a compaction's words, else by the commit that followed its
-// main edit, else by the subagent's job, else by the request.
+// purpose returns what the latest compaction summary that knows a file says of it.
 func (d *Digest) purpose(file *File) string {
 	for _, c := range slices.Backward(d.Compactions) {
 		if file.Edits[0].At >= c.At {
@@ -272,13 +231,6 @@ func (d *Digest) purpose(file *File) string {
 		if about := c.about(file.Path); about != "" {
 			return strings.TrimRight(about, ":")
 		}
-	}
-	edit := slices.MaxFunc(file.Edits, byAdded)
-	if next := sort.Search(len(d.Commits), func(i int) bool { return d.Commits[i].At >= edit.At }); next < len(d.Commits) && d.Commits[next].Subject != "" {
-		return "for “" + d.Commits[next].Subject + "”"
-	}
-	if reason := cmp.Or(edit.Delegated, strings.TrimRight(edit.Turn.Brief(60), ".")); reason != "" {
-		return "for “" + reason + "”"
 	}
 	return ""
 }

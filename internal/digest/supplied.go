@@ -86,11 +86,6 @@ func (d *Digest) dated(in Supplied) (out Supplied) {
 	return out
 }
 
-// own returns the texts of the model in the session.
-func (s Supplied) own() []ModelText {
-	return slices.DeleteFunc(slices.Clone(s.Texts), func(t ModelText) bool { return t.Outside })
-}
-
 func (t ModelText) points(kind string, texts []string) (all []Point) {
 	for _, text := range texts {
 		all = append(all, Point{Kind: kind, At: t.At, Text: text, ByModel: true, supplied: true})
@@ -102,7 +97,7 @@ func (t ModelText) points(kind string, texts []string) (all []Point) {
 // text, or with work that speaks of it.
 func (d *Digest) suppliedNotes(s Supplied) (decisions, steps []Point) {
 	decisions = slices.Clone(s.Decisions)
-	for _, text := range s.own() {
+	for _, text := range s.Texts {
 		for _, p := range text.points(KindDecision, text.Decisions) {
 			if !p.repeats(decisions) {
 				decisions = append(decisions, p)
@@ -171,7 +166,10 @@ func (s *Story) inPlaceOf(outcomes []Point, t ModelText) []Point {
 			kept = append(kept, p)
 		}
 	}
-	return slices.Concat(kept, s.edited(t.points(KindGist, t.Done)), later)
+	done := slices.DeleteFunc(s.edited(t.points(KindGist, t.Done)), func(p Point) bool { // Not beside a commit that says the same.
+		return !p.Yours && slices.ContainsFunc(kept, func(c Point) bool { return c.isRecorded() && contentOf(p.Text).Within(contentOf(c.Text)) >= 0.8 })
+	})
+	return slices.Concat(kept, done, later)
 }
 
 const tiers = 4

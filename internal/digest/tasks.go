@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"vaultsync/internal/agent/event"
+	"vaultsync/internal/text/phrase"
 )
 
-// A Task is something to be done: an item of Claude's task list, or a next step that a closing
-// message named.
+// A Task is something to be done: an item of the agent's task list.
 type Task struct {
 	Subject    string
 	At         int64 // when this session first raised or took it up
 	Until      int64 // when it was finished or dropped; 0 while it is open
 	Finished   bool
 	InProgress bool
-	Named      bool // in a closing message
 	Turn       *Turn
 
 	edited bool // a file was changed while it was in progress
@@ -93,4 +93,52 @@ func (d *Digest) updateTask(list map[string]*Task, update event.Task, step *Step
 		task.At, d.Tasks = step.At, append(d.Tasks, task)
 	}
 	return task
+}
+
+const (
+	taskLength = 200
+	// maxWatched bounds how many earlier things each turn is compared with, which keeps time linear.
+	maxWatched = 20
+)
+
+// lapseTasks closes a task once a turn has done work that its words describe, since the list is often left behind.
+func (d *Digest) lapseTasks() {
+	var open []*Task
+	for _, turn := range d.Turns {
+		if len(open) > 0 && !turn.Rewound && turn.Closing != "" && turn.acted() {
+			done := phrase.PartsOf(turn.Gist() + " " + turn.commitSubjects())
+			for _, task := range open {
+				if isSpokenOf(task.Subject, done) {
+					task.Until = cmp.Or(task.Until, turn.lastMoment())
+				}
+			}
+		}
+		open = slices.DeleteFunc(append(open, turn.tasks...), func(t *Task) bool { return t.Until != 0 && t.Until <= turn.lastMoment() })
+		open = open[max(0, len(open)-maxWatched):]
+	}
+}
+
+func (t *Turn) commitSubjects() (subjects string) {
+	for _, commit := range t.Commits {
+		subjects += commit.Subject + " "
+	}
+	return subjects
+}
+
+// wordsOf returns the words of a turn's request, closing message and commits.
+func (d *Digest) wordsOf(t *Turn) phrase.Words {
+	return phrase.PartsOf(phrase.Cap(t.Request, 2000) + " " + t.Closing + " " + t.commitSubjects())
+}
+
+// isSpokenOf reports whether later words are about a task: they hold the ticket that it starts
+// with, or most of its own words.
+func isSpokenOf(task string, later phrase.Words) bool {
+	first, _, _ := strings.Cut(task, " ")
+	ticket := strings.ContainsAny(first, "0123456789") && strings.Contains(first, "-")
+	return ticket && phrase.PartsOf(first).Within(later) == 1 || phrase.PartsOf(phrase.Shorten(task, 100)).Within(later) >= 0.6
+}
+
+// acted reports whether the turn changed a file or ran a command.
+func (t *Turn) acted() bool {
+	return slices.ContainsFunc(t.Steps, func(s *Step) bool { return s.changedFile() || s.IsShell() && s.succeeded() })
 }

@@ -88,18 +88,20 @@ func (d *Digest) planHeading(main Point) string {
 	return cmp.Or(handed, d.deedTitle(KindPlan))
 }
 
-// mainCommit passes over a commit that is a small part of the work, and over merges.
+// mainCommit returns the subject of a commit that holds half of the work, if there is one and it is no merge.
 func (d *Digest) mainCommit() string {
-	var best Commit
-	for _, c := range d.Commits {
-		if c.weight > best.weight && len(contentOf(c.Subject)) >= 2 && !strings.HasPrefix(c.Subject, "Merge ") {
-			best = c
+	total := 0
+	for _, p := range d.Outcomes() {
+		if p.Kind != KindPull { // It stands for commits that are counted already.
+			total += p.Weight
 		}
 	}
-	if 3*best.weight < d.main().Weight {
-		return ""
+	for _, c := range d.Commits {
+		if 2*c.weight >= total && len(contentOf(c.Subject)) >= 2 && !phrase.HasPrefix(c.Subject, "Merge ") && !d.isReverted(c) {
+			return c.Subject
+		}
 	}
-	return best.Subject
+	return ""
 }
 
 // commandTitle is for a session that a command with short arguments opened: "Review 167 on fix-totals".

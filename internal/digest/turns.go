@@ -210,9 +210,12 @@ func (b *builder) dropBookkeeping() {
 }
 
 func (t *Turn) isBookkeeping() bool {
-	// A second config's commands have a suffix.
-	if strings.Contains(t.Command, "session-summar") || t.Command == "/checkpoint" ||
-		strings.HasPrefix(t.Command, "/checkpoint-") && len(t.Steps) > 0 && strings.Contains(t.Steps[0].Code, "--typed-note") {
+	isOurs := func(s *Step) bool {
+		return strings.Contains(s.Code, "--typed-note") || strings.Contains(s.Code, "vaultsync checkpoint")
+	}
+	// A second config's commands have a suffix. You may have a /checkpoint of your own.
+	if strings.Contains(t.Command, "session-summar") || t.Command == "/checkpoint" && len(t.Steps) == 0 ||
+		strings.HasPrefix(t.Command, "/checkpoint") && slices.ContainsFunc(t.Steps, isOurs) {
 		return true
 	}
 	logged := false

@@ -53,7 +53,7 @@ func readPoint(line vault.Line) (kind, text string) {
 	case kind != digest.KindRemark, strings.HasPrefix(line.Text, "**"), strings.HasPrefix(line.Text, ">"):
 	case line.Label == "Decisions":
 		kind = digest.KindDecision
-	case line.Label == "Accomplishments", strings.HasPrefix(line.Callout, "[!abstract]") && !strings.HasPrefix(text, "No result was recorded"):
+	case line.Label == "Accomplishments", strings.HasPrefix(line.Callout, "[!abstract]"):
 		kind = digest.KindGist
 	}
 	return kind, text

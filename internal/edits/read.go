@@ -93,6 +93,7 @@ func (r reader) readSessionNote(found *result, p page) error {
 		case line.Written:
 		case line == p.Lines[0] && line.Text == line.Heading:
 			r.add(found, s, digest.Edit{Kind: digest.KindTitle, Text: plain(line.Text), Inferred: !found.Ours})
+		case !found.Ours && kind == digest.KindGist && len(found.edits[s]) == 0: // With no result missing, it is our own opening line.
 		case found.Ours || kind != digest.KindRemark && !strings.HasSuffix(text, " more decisions"):
 			r.addLine(found, s, line, digest.Edit{Kind: kind, Text: text, At: s.End(), Inferred: !found.Ours, Unsure: !found.Ours})
 		}

@@ -36,6 +36,7 @@ func (r reader) compare(found *result, s *history.Session, lines []vault.Line, l
 				// The bare words of an open item also stand as the next step.
 				shown = shown || line.InEntry || !point.IsOpen() || checkbox.MatchString(line.Text) || !slices.Contains(story.Notes, point)
 			}
+			shown = shown || !line.InEntry && point.Kind == digest.KindCommit && strings.Contains(line.Text, inert.Line(point.Text)) // It may be folded.
 		}
 		if ticked || !shown && slices.ContainsFunc(mustShow, func(p digest.Point) bool { return p.Key() == point.Key() }) {
 			r.add(found, s, digest.Edit{Key: point.Key(), Inferred: true})
@@ -59,8 +60,10 @@ func listedInNote(story *digest.Story, lines []vault.Line, isCurrent bool) (list
 			listed = append(listed, p)
 		}
 	}
-	if len(story.Supplied.Texts) == 0 {
-		listed = append(listed, digest.Part{Outcomes: story.Outcomes}.Accomplishments()...)
+	for _, p := range story.Outcomes {
+		if p.Kind == digest.KindCommit && (has("Problem Solving") || len(story.Outcomes) == 1) || len(story.Outcomes) == 1 && len(story.Supplied.Texts) == 0 {
+			listed = append(listed, p)
+		}
 	}
 	return listed
 }
@@ -68,5 +71,5 @@ func listedInNote(story *digest.Story, lines []vault.Line, isCurrent bool) (list
 // isEntryFrame reports whether a line is of a kind that we put in every entry.
 func isEntryFrame(line vault.Line) bool {
 	return line.Label == "Time Investment" || line.Label == "Key Changes" || strings.Contains(line.Text, " ^vs-") ||
-		strings.HasSuffix(line.Text, ":**") || phrase.HasPrefix(line.Text, "**Session note:", "Correction: “")
+		strings.HasSuffix(line.Text, ":**") || phrase.HasPrefix(line.Text, "**Session note:")
 }

@@ -18,13 +18,13 @@ import (
 const (
 	cacheNote    = folder + "sessions/2026-03/2026-03-10 Cache f31e60d1.md"
 	cacheProject = folder + "projects/shop.md"
-	choice       = "Chose Redis instead of *files* because it is shared"
+	choice       = "Chose Redis or *files*? → Redis"
 	untouched    = "Cache | done: Add the cache | decided: " + choice + " | open: Warm it; Size it"
 )
 
 func cacheSession() *sample.Session {
 	return sample.New(firstID, "/work/shop", march(10, 9)).Title("Cache").Prompt("Add a cache.").Todo("Warm it", "Size it").
-		Edit("cache.py", "a", "b").Commit("Add the cache").Close("Added the cache. I c" + choice[1:] + ".")
+		Edit("cache.py", "a", "b").Commit("Add the cache").Choose("Chose Redis or *files*?", "Redis").Close("Added the cache.")
 }
 
 // asLeft returns the first session on one line, with a plus before each item that is yours.
@@ -137,8 +137,8 @@ func TestDecisionEditedInTheProjectsNote(t *testing.T) {
 		d.wantResults(search.Request{Words: []string{word}, Kind: "decision"}, want...)
 	}
 	decisions("redis", firstID)
-	d.replace(cacheProject, "Chose Redis", "Chose Valkey")
-	d.wantLeft("Chose Redis", "+Chose Valkey")
+	d.replace(cacheProject, "Chose Redis or \\*files\\*? → Redis", "Chose Valkey")
+	d.wantLeft(choice, "+Chose Valkey")
 	decisions("redis")
 	decisions("valkey", firstID)
 	d.replaceLine(cacheProject, "- 2026-03-10 · Chose", "")

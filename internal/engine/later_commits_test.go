@@ -80,11 +80,11 @@ func TestResumeGivesWayToAHandoffOnceTheTranscriptIsGone(t *testing.T) {
 func TestAProjectListsItsDecisionsLatestFirst(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
-	d.save(shopSession().Prompt("Store cents rather than floats.").Close("Noted."),
-		turn(sample.New(otherID, "/work/shop", march(12, 9)), "tax").Prompt("Use SQLite instead of Redis.").Close("Noted."))
+	d.save(shopSession().Choose("Which type?", "Cents").Close("Noted."),
+		turn(sample.New(otherID, "/work/shop", march(12, 9)), "tax").Choose("Which store?", "SQLite").Close("Noted."))
 	d.sync()
-	d.wantIn(folder+"projects/shop.md", "## Decisions\n\n- 2026-03-12 · You said: “Use SQLite instead of Redis.” ([[2026-03-12 Repair tax ",
-		")\n- 2026-03-10 · You said: “Store cents rather than floats.” ([[2026-03-10 Discount rounding ")
+	d.wantIn(folder+"projects/shop.md", "## Decisions\n\n- 2026-03-12 · Which store? → SQLite ([[2026-03-12 Repair tax ",
+		")\n- 2026-03-10 · Which type? → Cents ([[2026-03-10 Discount rounding ")
 }
 
 func TestASessionsDurationReadsTheSameInEveryNote(t *testing.T) {

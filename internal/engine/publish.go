@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"slices"
 
+	"vaultsync/internal/digest"
 	"vaultsync/internal/edits"
 	"vaultsync/internal/history"
 	"vaultsync/internal/ingest"
@@ -48,16 +50,16 @@ func (r *run) publish(ctx context.Context, p *plan.Scope, w *publish.Writer) err
 // takeInMerged reads the notes that were just written. The merges have settled what is yours in those that had no
 // record, and what a forced run left of it. Without this the next run would have something to write.
 func (r *run) takeInMerged(x *publish.Index, write func(plan.Stage, []*history.Session) error) error {
-	before := make([]uint64, len(r.Query.Sessions))
+	before := make([]digest.Edits, len(r.Query.Sessions))
 	for i, s := range r.Query.Sessions {
-		before[i] = s.EditsHash
+		before[i] = r.Query.Edits(s).Corrections()
 	}
 	if err := r.takeInEdits(x, edits.Options{Story: r.uneditedStory, KeepsTitles: true}); err != nil {
 		return err
 	}
 	var changed []*history.Session
 	for i, s := range r.Query.Sessions {
-		if s.EditsHash != before[i] {
+		if !slices.Equal(r.Query.Edits(s).Corrections(), before[i]) {
 			changed = append(changed, s)
 		}
 	}

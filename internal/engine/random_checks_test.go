@@ -43,7 +43,7 @@ func (p *play) checked(sync func()) {
 	for _, note := range notesIn(before) {
 		id := idOf(note, before[note])
 		for _, text := range p.typed {
-			if origin, spreads := p.origins[text]; spreads && origin != id {
+			if origin, spreads := p.origins[text]; spreads && (origin != id || !strings.Contains(before[note], text)) {
 				continue
 			}
 			if was, is := strings.Count(before[note], text), strings.Count(after[note], text); was != is {

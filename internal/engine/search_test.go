@@ -112,7 +112,7 @@ func TestSearchCoversEachKind(t *testing.T) {
 	d.save(sample.New(firstID, "/work/shop", march(10, 9)).Prompt("Look at the apple.").
 		Tool("ExitPlanMode", sample.Object{"plan": "# Plan\nPeel the banana."}, nil, "User has approved your plan.", false).
 		Fail("make cherry", "fatal: no damson").Edit("elder.go", "a", "b").
-		Run("git commit -am 'Add fig'", "[main 1a2b3c4] Add fig").Close("It is done. I chose grape instead of lemon because it is simpler.\n\n"+
+		Run("git commit -am 'Add fig'", "[main 1a2b3c4] Add fig").Choose("Which fruit?", "A grape").Close("It is done.\n\n"+
 		strings.Repeat("More was said. ", 30)+"The melon is ripe. "+strings.Repeat("And more. ", 20)),
 		saying(otherID, "/work/shop", "What is in 1a2b3c4?"))
 	words := map[string]string{"prompt": "apple", "plan": "banana", "command": "cherry", "error": "damson", "file": "elder", "commit": "fig", "decision": "grape", "reply": "melon"}

@@ -54,7 +54,7 @@ func (e Entry) primarySavings() string {
 		name := cmp.Or(workNames[work.Kind], string(work.Kind))
 		switch {
 		case work.Kind == estimate.Debugging && work.Fixed > 0:
-			name += " (" + phrase.Count(work.Fixed, "failure") + " fixed)"
+			name += " (" + phrase.Count(work.Fixed, "failing command") + " then passed)"
 		case work.Files > 0:
 			name += " (" + phrase.Count(work.Files, "file") + ")"
 		case work.Kind == estimate.SimpleEdits && len(e.Changes) == 0:
@@ -119,12 +119,8 @@ func OpenText(kind, text string) string { return openLabel(kind, "The agent") + 
 
 func (e Entry) noteLines(p *page) (lines []string) {
 	for _, point := range e.Notes {
-		if point.Kind == digest.KindCorrection {
-			lines = append(lines, "Correction: “"+inert.Line(point.Text+"”"))
-		} else {
-			label := cmp.Or(dailylog.NoteLabels[point.Kind], openLabel(point.Kind, e.Agent))
-			lines = append(lines, p.about(e.SessionID, point, label+inert.Line(point.Text)+markOf(point.ByModel)))
-		}
+		label := cmp.Or(dailylog.NoteLabels[point.Kind], openLabel(point.Kind, e.Agent))
+		lines = append(lines, p.about(e.SessionID, point, label+inert.Line(point.Text)+markOf(point.ByModel)))
 	}
 	return lines
 }

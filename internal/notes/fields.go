@@ -34,6 +34,7 @@ type SessionFields struct {
 
 	Intent, Concepts, Files, Errors, Solving, Messages, Pending, Current, Next, Completed, Context fill.Markdown
 
+	IsHandOff     bool // it is for `summarize --stdout`
 	ModelSections []Block
 	Checkpoint    fill.Markdown
 }

@@ -54,30 +54,28 @@ type Group struct {
 type section struct {
 	title string
 	write func(*sessionPage)
-	empty string
 	field *fill.Markdown
 }
 
 func sections(f *SessionFields, upTo bool) []section {
 	all := []section{
-		{"Primary Request and Intent", (*sessionPage).intent, "No request recorded.", &f.Intent},
-		{"Key Technical Concepts", (*sessionPage).concepts, "None evident.", &f.Concepts},
-		{"Files and Code Sections", (*sessionPage).files, "No files touched.", &f.Files},
-		{"Errors and Fixes", (*sessionPage).errors, "No errors.", &f.Errors},
-		{"Problem Solving", (*sessionPage).solving, "Nothing recorded.", &f.Solving},
-		{"All User Messages", (*sessionPage).messages, "None typed.", &f.Messages},
-		{PendingSection, (*sessionPage).pending, "None open.", &f.Pending},
+		{intentSection, (*sessionPage).intent, &f.Intent},
+		{"Key Technical Concepts", (*sessionPage).concepts, &f.Concepts},
+		{"Files and Code Sections", (*sessionPage).files, &f.Files},
+		{"Errors and Fixes", (*sessionPage).errors, &f.Errors},
+		{"Problem Solving", (*sessionPage).solving, &f.Solving},
+		{"All User Messages", (*sessionPage).messages, &f.Messages},
+		{"Pending Tasks", (*sessionPage).pending, &f.Pending},
 	}
 	if upTo {
-		return append(all, section{"Work Completed", (*sessionPage).completed, "Nothing completed.", &f.Completed},
-			section{"Context for Continuing Work", (*sessionPage).context, "None recorded.", &f.Context})
+		return append(all, section{"Work Completed", (*sessionPage).completed, &f.Completed},
+			section{"Context for Continuing Work", (*sessionPage).context, &f.Context})
 	}
-	return append(all, section{"Current Work", (*sessionPage).current, "Nothing under way.", &f.Current},
-		section{"Optional Next Step", (*sessionPage).next, "None.", &f.Next})
+	return append(all, section{"Current Work", (*sessionPage).current, &f.Current},
+		section{"Optional Next Step", (*sessionPage).next, &f.Next})
 }
 
-// PendingSection is the title of the section whose tasks can be ticked.
-const PendingSection = "Pending Tasks"
+const intentSection = "Primary Request and Intent"
 
 // IsSection reports whether a session note has a section with that title.
 func IsSection(title string) bool {
@@ -93,8 +91,10 @@ func Drops(titles []string, section string) bool {
 type sessionPage struct {
 	*SessionView
 	page
-	detail float64 // scales every limit
-	quoted int     // bytes of your messages, which are never cut for the budget
+	handOff bool            // it is to be pasted elsewhere, so it has every section and folds nothing
+	detail  float64         // scales every limit
+	quoted  int             // bytes of whole messages, which are never cut for the budget
+	said    map[string]bool // the keys of the points that it has shown
 }
 
 func (s *sessionPage) limit(full int) int { return max(1, int(float64(full)*s.detail)) }
@@ -102,36 +102,60 @@ func (s *sessionPage) limit(full int) int { return max(1, int(float64(full)*s.de
 // bytesPerWord turns the budget into a size, for scripts that have no spaces too.
 const bytesPerWord = 8
 
-// Draft returns the note with as much detail as its budget allows.
-func (v *SessionView) Draft(t Templates) (draft vault.Draft, err error) {
+// wordsInView is about what can be read in a minute or two.
+const wordsInView = 400
+
+// Draft returns the vault's note.
+func (v *SessionView) Draft(t Templates) (vault.Draft, error) { return v.draft(t, false) }
+
+// Text returns the hand-off.
+func (v *SessionView) Text() string {
+	draft, _ := v.draft(Templates{}, true) // No built-in template can fail.
+	return draft.Text
+}
+
+// draft shows as much detail as the budget allows.
+func (v *SessionView) draft(t Templates, handOff bool) (draft vault.Draft, err error) {
 	for _, detail := range []float64{1, 0.6, 0.35, 0.15, 0} {
-		s := &sessionPage{SessionView: v, detail: detail * max(1, float64(v.Words)/2000)}
+		s := &sessionPage{SessionView: v, handOff: handOff, detail: detail * max(1, float64(v.Words)/2000), said: map[string]bool{}}
 		s.properties()
 		body, err := fill.Fill(t.get(sessionTemplate), s.fields())
 		draft = s.draftOf(body)
-		if err != nil || v.Words == 0 || len(body)-s.quoted <= v.Words*bytesPerWord {
+		fits := len(body)-s.quoted <= v.Words*bytesPerWord && (handOff || detail < 0.4 || countInView(body) <= wordsInView*max(1, v.Words/2000))
+		if err != nil || v.Words == 0 || fits {
 			return draft, err
 		}
 	}
 	return draft, nil
 }
 
-// Text returns the note in the built-in look.
-func (v *SessionView) Text() string {
-	draft, _ := v.Draft(Templates{}) // No built-in template can fail.
-	return draft.Text
+// countInView counts the words outside folded callouts.
+func countInView(body string) (count int) {
+	folded := false
+	for line := range strings.Lines(body) {
+		if folded = folded && strings.HasPrefix(line, ">"); !folded {
+			count += len(strings.Fields(strings.TrimLeft(line, ">-# ")))
+		}
+		folded = folded || strings.HasPrefix(line, "> [!") && strings.Contains(line, "]- ")
+	}
+	return count
 }
 
 func (s *sessionPage) fields() SessionFields {
 	f := SessionFields{FigureFields: figureFields(s.Figures), ID: s.ID, Title: s.Title, Project: s.Project.Text, Dir: s.Dir, Branch: s.Branch,
 		Start: time.UnixMilli(s.Start).In(s.Zone), End: time.UnixMilli(s.End).In(s.Zone), ProjectLink: fill.Markdown(s.Project.String()),
-		Result: fill.Markdown(s.result()), Outcome: block(s.outcome()), Facts: block(s.navigation())}
-	f.Active = phrase.Duration(s.Minutes)
+		Facts: block(s.navigation())}
+	f.Result = fill.Markdown(s.result())
+	f.Outcome = block(s.outcome(string(f.Result)))
+	f.Active, f.IsHandOff = phrase.Duration(s.Minutes), s.handOff
 	for _, section := range sections(&f, s.UpTo) {
 		if !Drops(s.Drop, section.title) {
 			s.Document = markdown.Document{}
 			section.write(s)
-			*section.field = block(cmp.Or(s.String(), section.empty))
+			if s.String() == "" && s.handOff {
+				s.Add("The log has nothing to quote here.")
+			}
+			*section.field = block(s.String())
 		}
 	}
 	for _, extra := range s.Prose.Sections {
@@ -147,18 +171,29 @@ func (s *sessionPage) fields() SessionFields {
 	return f
 }
 
-// result returns the session's main result as a line.
+// result returns the session's main result as a line, in other words than the title's where there are any.
 func (s *sessionPage) result() string {
-	if s.Prose.Outcome != "" {
+	switch isTitle := s.Outcome.Kind == digest.KindCommit && 3*len(s.Title) > 2*len(s.Outcome.Text) &&
+		strings.Contains(strings.ToLower(s.Outcome.Text), strings.ToLower(s.Title)); {
+	case s.Prose.Outcome != "":
 		return inert.Line(s.Prose.Outcome) + modelMark
+	case isTitle && s.Gist != "":
+		return inert.Line(s.Gist)
+	case s.Outcome.Text != "":
+		return s.outcomeLine(s.Outcome)
+	case s.Last != nil && s.Last.Request != "":
+		return markdown.Labelled("Last request", quoted(s.Last.Request, 240)+": "+s.state())
 	}
-	if s.Outcome.Text != "" {
-		return s.about(s.ID, s.Outcome, outcomeLine(s.Outcome))
+	return ""
+}
+
+// outcomeLine returns the line of a point that the note has not shown yet, or "". A push is told once, with the totals.
+func (s *sessionPage) outcomeLine(p digest.Point) string {
+	if s.said[p.Key()] {
+		return ""
 	}
-	if s.Last != nil && s.Last.Request != "" {
-		return "No result was recorded for " + quoted(s.Last.Request, 240) + ": " + s.state()
-	}
-	return "No result was recorded."
+	s.said[p.Key()], p.Pushed = true, ""
+	return s.about(s.ID, p, outcomeLine(p))
 }
 
 func (s *sessionPage) properties() {
@@ -185,7 +220,7 @@ func (s *sessionPage) properties() {
 	s.front.AddTag("session")
 }
 
-func (s *sessionPage) outcome() string {
+func (s *sessionPage) outcome(result string) string {
 	var added, removed int
 	for _, file := range s.Files {
 		added, removed = added+file.Added, removed+file.Removed
@@ -195,22 +230,32 @@ func (s *sessionPage) outcome() string {
 		facts = append(facts, phrase.Count(len(s.Files), "file")+" changed ("+lineCounts(added, removed)+")")
 	}
 	if len(s.Commits) > 0 {
-		facts = append(facts, phrase.Count(len(s.Commits), "commit"))
-	}
-	if len(s.Open) > 0 {
-		facts = append(facts, phrase.Count(len(s.Open), "item")+" open")
+		facts = append(facts, phrase.Count(len(s.Commits), "commit")+s.pushed())
 	}
 	facts = append(facts, phrase.Count(s.Figures.Tokens, "token"), Cost(s.Figures))
 	s.computed = append(s.computed, "In all", "Spent on")
 	var body markdown.Document
-	details := s.Details[:min(len(s.Details), s.limit(5))]
-	if s.Prose.Outcome != "" {
-		details = nil
+	var also []string
+	for _, p := range append([]digest.Point{s.Outcome}, s.Besides...) {
+		if p.Text != "" && p.Kind != digest.KindCommit && len(also) < max(2, s.limit(4)) && !s.said[p.Key()] { // Commits stand with their piece of work.
+			also = append(also, s.outcomeLine(p))
+		}
 	}
-	body.Add(s.result(), markdown.Labelled("You then said", quoted(s.Disputed, 200)),
-		markdown.List("", inertLines(details, 300)), markdown.List("**Also:**", s.outcomeLines(s.ID, s.Besides)))
+	body.Add(result, markdown.Labelled("You then said", quoted(s.Disputed, 200)), markdown.List("**Also:**", also))
 	return markdown.Callout("abstract", callouts.Fixed, "Outcome", body.String(), markdown.Lines(markdown.Labelled("In all", strings.Join(facts, " · ")),
 		markdown.Labelled("Spent on", spentOn(s.Spending))))
+}
+
+// pushed says where the commits were pushed to, as far as the log shows.
+func (s *sessionPage) pushed() string {
+	for i, c := range slices.Backward(s.Commits) {
+		if c.Pushed != "" && i == len(s.Commits)-1 {
+			return ", pushed to " + inert.Code(c.Pushed)
+		} else if c.Pushed != "" {
+			return ", pushed to " + inert.Code(c.Pushed) + " up to " + cmp.Or(inert.Code(c.SHA), s.when(c.At))
+		}
+	}
+	return ""
 }
 
 // byModel sets a model's prose as Markdown, with a blank line around paragraphs and a mark after each.
@@ -280,6 +325,22 @@ func (s *sessionPage) capped(label string, items []string, limit int, noun strin
 	return markdown.List(label, items)
 }
 
+// recap gives what the agent's compaction summaries say of something.
 func (s *sessionPage) recap(r digest.Recap, length, limit int, noun string) string {
-	return s.capped("**From "+speaker(s.Speaker)+"'s summary at "+s.when(r.At)+":**", inertLines(r.Points, length), limit, noun)
+	title := phrase.Capital(noun) + " from " + speaker(s.Speaker) + "'s summary at " + s.when(r.At)
+	if s.handOff {
+		return s.capped("**"+title+":**", inertLines(r.Points, length), limit, noun)
+	}
+	return s.fold("quote", title, markdown.List("", inertLines(r.Points, length)))
+}
+
+// fold returns blocks in a folded callout, or "" if there are none. They don't count against the budget.
+func (s *sessionPage) fold(kind, title string, blocks ...string) string {
+	var body markdown.Document
+	if body.Add(blocks...); body.String() == "" {
+		return ""
+	}
+	callout := markdown.Callout(kind, callouts.Folded, title, strings.TrimSuffix(body.String(), "\n"))
+	s.quoted += len(callout)
+	return callout
 }

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -34,16 +35,15 @@ func numbered(count int, format string) (lines []string) {
 }
 
 func TestTheWordBudgetCutsDetailAndNeverYourMessages(t *testing.T) {
-	long := strings.Repeat("with many words ", 12)
-	v := noteOf(digest.Summary{Findings: numbered(30, "Finding %d "+long), LaterRequests: numbered(30, "Request %d "+long),
+	v := noteOf(digest.Summary{Solving: digest.Recap{Points: numbered(30, "Point %d "+strings.Repeat("with many words ", 15))},
 		Messages: []digest.Message{{At: minute(0), Text: strings.Repeat("typed ", 900)}}})
 	count := func(words int, text string) int {
 		v.Words = words
 		return strings.Count(v.Text(), text)
 	}
-	for words, want := range map[int]int{0: 10, 2000: 10, 400: 6, 200: 3, 50: 1, 4000: 20} {
-		if got := count(words, "- Request "); got != want {
-			t.Errorf("a budget of %d words shows %d requests, want %d", words, got, want)
+	for words, want := range map[int]int{0: 8, 2000: 8, 50: 1, 4000: 16} {
+		if got := count(words, "- Point "); got != want {
+			t.Errorf("a budget of %d words shows %d points, want %d", words, got, want)
 		}
 		if got := count(words, "typed "); got < 900 {
 			t.Errorf("a budget of %d words cut the message to %d words", words, got)
@@ -51,13 +51,36 @@ func TestTheWordBudgetCutsDetailAndNeverYourMessages(t *testing.T) {
 	}
 }
 
+func TestALongSessionIsFoldedAndLosesNoMessage(t *testing.T) {
+	summary := digest.Summary{Request: "Begin", Last: &digest.LastTurn{State: digest.Finished,
+		Said: digest.Message{Text: strings.Join(numbered(60, "Paragraph %d of the last message."), "\n\n")}}}
+	for i, text := range numbered(40, "Closing %d.") {
+		summary.Pieces = append(summary.Pieces, digest.Piece{Request: fmt.Sprint("Do thing ", i), Weight: i, Closings: []digest.Message{{At: minute(i), Text: text}},
+			Commits: []digest.Point{{Kind: digest.KindCommit, At: minute(i), Text: fmt.Sprint("Commit ", i), Ref: "1a2b3c4"}}})
+	}
+	v := noteOf(summary)
+	v.Words = 2000
+	draft, err := v.Draft(Templates{})
+	if _, body, _ := strings.Cut(draft.Text, "\n# "); err != nil || countInView(body) > wordsInView || strings.Contains(body, "## 2.") || strings.Contains(body, "## 7.") {
+		t.Errorf("%d words in view, %v:\n%s", countInView(body), err, body)
+	}
+	for _, text := range slices.Concat(numbered(40, "Closing %d."), numbered(40, "Commit %d ("), numbered(60, "Paragraph %d of")) {
+		if strings.Count(draft.Text, text) != 1 {
+			t.Errorf("want %q once", text)
+		}
+	}
+	if got := strings.Count(v.Text(), "\n## "); got != 9 {
+		t.Errorf("the hand-off has %d sections", got)
+	}
+}
+
 func TestNextStep(t *testing.T) {
 	done := &digest.LastTurn{Request: "Fix it", State: digest.Finished}
 	for want, summary := range map[string]digest.Summary{
-		"None.": {Last: done},
+		"The log has nothing to quote here.":   {Last: done},
 		"Finish what you asked for: “Fix it”":  {Last: &digest.LastTurn{Request: "Fix it", State: digest.Interrupted}},
 		"Go on with “Add a test”":              {Last: &digest.LastTurn{Request: "Fix it", State: digest.Finished, InProgress: "Add a test"}},
-		"Answer Claude's question: “Both?”":    {Last: &digest.LastTurn{Request: "Fix it", State: digest.Answered, Question: "Both?"}},
+		"Answer Claude's question: “Both?”":    {Last: &digest.LastTurn{Request: "Fix it", State: digest.Finished, Question: "Both?"}},
 		"Tests still failing: `pytest`":        {Last: done, Open: []digest.Point{{Kind: digest.KindFailing, Text: "`pytest`"}}},
 		"Commit the changes, if you have not.": {Last: done, Open: []digest.Point{{Kind: digest.KindUncommitted}}},
 		"**Claude's recap:** Next, deploy it.": {Last: done, Status: "Next, deploy it."},
@@ -71,8 +94,8 @@ func TestNextStep(t *testing.T) {
 func TestTheOutcomeCallout(t *testing.T) {
 	commit := digest.Point{Kind: digest.KindCommit, Text: "Round once", Ref: "1a2b3c4", Pushed: "main", Detail: "Totals were a cent off"}
 	for want, summary := range map[string]digest.Summary{
-		"> Round once (`1a2b3c4`), pushed to `main` — Totals were a cent off\n>\n> **You then said:** “still off”": {Outcome: commit, Disputed: "still off"},
-		"> No result was recorded for “Fix it”: interrupted by you":                                                {Last: &digest.LastTurn{Request: "Fix it", State: digest.Interrupted}},
+		"> Round once (`1a2b3c4`) — Totals were a cent off\n>\n> **You then said:** “still off”": {Outcome: commit, Disputed: "still off"},
+		"> **Last request:** “Fix it”: interrupted by you":                                       {Last: &digest.LastTurn{Request: "Fix it", State: digest.Interrupted}},
 	} {
 		if text := noteOf(summary).Text(); !strings.Contains(text, "[!abstract] Outcome\n"+want+"\n") {
 			t.Errorf("want %q in:\n%s", want, text)
@@ -95,7 +118,7 @@ func TestSectionsCanBeDroppedAndKeepTheirNumbers(t *testing.T) {
 		t.Error(text)
 	}
 	v.UpTo = true
-	if got := sectionOf(t, v, "Work Completed"); got != "Nothing completed." || strings.Contains(v.Text(), "Next Step") {
+	if got := sectionOf(t, v, "Work Completed"); got != "The log has nothing to quote here." || strings.Contains(v.Text(), "Next Step") {
 		t.Error(v.Text())
 	}
 }
@@ -123,12 +146,12 @@ func TestALongMessageIsFoldedAndAHugeOneCut(t *testing.T) {
 	}
 }
 
-func TestAFailureIsShownWithItsCauseAndFix(t *testing.T) {
+func TestAFailureIsShownWithWhenItPassed(t *testing.T) {
 	v := noteOf(digest.Summary{Problems: []*digest.Problem{
-		{Kind: digest.TestsFailed, At: minute(2), Subject: "pytest", Message: "1 failed", Times: 2, FixedAt: minute(5), Files: []string{"cart.py"}, Cause: "It rounds twice."},
+		{Kind: digest.TestsFailed, At: minute(2), Subject: "pytest", Message: "1 failed", Times: 2, FixedAt: minute(5)},
 		{Kind: digest.TestsFailed, At: minute(9), Subject: "npm test", Times: 1},
 	}})
-	const want = "- `pytest` failed 2 times from 09:02: `1 failed`\n\t- **Cause:** It rounds twice.\n\t- **Fix:** changes to `cart.py`\n" +
+	const want = "- `pytest` failed 2 times from 09:02: `1 failed`. The same command passed at 09:05\n" +
 		"- `npm test` failed at 09:09"
 	if got := sectionOf(t, v, "Errors and Fixes"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -134,7 +134,7 @@ func (w *Writer) render(j *job) (*Edit, error) {
 	e := &Edit{Note: *x.Notes[j.ID], target: j.Target, index: x, style: w.Style, inputs: j.inputs}
 	e.seen, _ = x.Stamp(e.Path)
 	e.ChangedByOthers, e.ChangedInRun = e.seen != e.Stamp, x.Has(j.ID) && e.seen != x.OnDisk[j.ID]
-	old, err := x.Read(e.Path)
+	old, err := x.Text(e.Path)
 	if missing := errors.Is(err, fs.ErrNotExist); missing && x.Has(j.ID) {
 		e.err = vault.ErrChanged // It is being moved; the next run finds it.
 	} else if !missing {

@@ -147,6 +147,11 @@ func (s *Session) Commit(subject string) *Session {
 	return s.Run("git commit -am "+shell.Quote(subject), fmt.Sprintf("[%s %07x] %s", s.Branch, s.nextID()>>36, subject))
 }
 
+// Choose has the agent ask a question with options, and you answer it.
+func (s *Session) Choose(question, answer string) *Session {
+	return s.Tool("AskUserQuestion", Object{}, Object{"answers": Object{question: answer}}, "", false)
+}
+
 // Todo sets the task list. A task that starts with "x " is completed.
 func (s *Session) Todo(tasks ...string) *Session {
 	var todos []Object

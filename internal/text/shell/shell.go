@@ -4,6 +4,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A Command is one simple command, without the wrappers that only start it, such as sudo, npx or
@@ -58,6 +59,10 @@ func (c Command) Value(letter byte, long string) string {
 		at := -1
 		if len(arg) > 1 && arg[0] == '-' && arg[1] != '-' {
 			at = strings.IndexByte(arg, letter)
+		}
+		// Short options are a few letters. Anything else, such as "- rounds it", is the value of another.
+		if at > 4 || at > 0 && strings.ContainsFunc(arg[1:at], func(r rune) bool { return !unicode.IsLetter(r) }) {
+			continue
 		}
 		if at > 0 && at < len(arg)-1 {
 			return withoutComputed(arg[at+1:])

@@ -1,0 +1,76 @@
+package digest
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// takeBack follows a step that throws work away. What it undid is no result.
+func (d *Digest) takeBack(step *Step) {
+	for _, c := range step.commands {
+		operands := c.Operands()
+		if c.Program != "git" || len(operands) == 0 || !step.provesSuccessOf(c) {
+			continue
+		}
+		has := func(arg string) bool { return slices.Contains(c.Args, arg) }
+		if operands[0] == "reset" && len(operands) == 2 {
+			d.Commits = d.Commits[:max(0, len(d.Commits)-stepsBack(operands[1]))]
+		}
+		switch paths := operands[1:]; {
+		case operands[0] == "reset" && has("--hard"):
+			d.discard(step.At, []string{"."})
+		case operands[0] == "restore" && (!has("--staged") || has("--worktree")), operands[0] == "checkout" && (has("--") || has(".")):
+			d.discard(step.At, paths)
+		}
+	}
+}
+
+// stepsBack returns how many commits a name such as HEAD~2 lies behind HEAD, or 0.
+func stepsBack(name string) int {
+	rest, fromHead := strings.CutPrefix(name, "HEAD")
+	if count, err := strconv.Atoi(strings.TrimPrefix(rest, "~")); fromHead && err == nil && strings.HasPrefix(rest, "~") {
+		return max(0, count)
+	} else if fromHead && strings.Trim(rest, "^~") == "" {
+		return len(rest)
+	}
+	return 0
+}
+
+// discard marks the edits to some files or folders since the last commit.
+func (d *Digest) discard(at int64, paths []string) {
+	for _, edit := range d.edits {
+		if edit.At > d.lastCommit() && edit.At < at && slices.ContainsFunc(paths, func(p string) bool {
+			return p == "." || strings.HasSuffix("/"+edit.Path, "/"+path.Clean(p)) || strings.HasPrefix(edit.Path, path.Clean(p)+"/")
+		}) {
+			edit.discarded = true
+		}
+	}
+}
+
+// isReverted reports whether a later commit of the session reverts one.
+func (d *Digest) isReverted(c Commit) bool {
+	return slices.ContainsFunc(d.Commits, func(later Commit) bool { return later.At > c.At && later.Subject == `Revert "`+c.Subject+`"` })
+}
+
+// stands reports whether what a turn's closing message says of its edits still holds. It does not if they were all thrown
+// away, if the turn left tests failing, or if you then set it right or said that it does not work.
+func (t *Turn) stands() bool {
+	failing := slices.ContainsFunc(t.problems, func(p *Problem) bool { return p.Kind == TestsFailed && p.lastAt > t.lastMoment() && p.FixedAt == 0 })
+	return !t.Rewound && !failing && !t.redone() && t.dispute() == "" &&
+		slices.ContainsFunc(t.edits, func(s *Step) bool { return !s.discarded })
+}
+
+// dispute returns what you said of a turn's work if that was that it does not work, until you said that it does.
+func (t *Turn) dispute() string {
+	if t.next == nil || !saysItFails(t.next.Request) {
+		return ""
+	}
+	for later := t.next; !later.worked() && later.next != nil; later = later.next {
+		if saysItWorks(later.next.Request) {
+			return ""
+		}
+	}
+	return t.next.Brief(taskLength)
+}
