@@ -54,7 +54,7 @@ func TestSummariesAgreeWithCapturedSessions(t *testing.T) {
 			want = append(want, "- `"+file+"` (")
 		}
 		for _, commit := range s.Commits {
-			if !strings.Contains(summary, commit.Subject+" (`") {
+			if !strings.Contains(summary, "- "+commit.Subject) && !strings.Contains(summary, "Outcome\n> "+commit.Subject) {
 				t.Errorf("%s lacks the commit %q:\n%s", s.Name, commit.Subject, summary)
 			}
 		}

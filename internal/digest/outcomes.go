@@ -65,6 +65,7 @@ func (d *Digest) Outcomes() []Point {
 const (
 	hour      = 60 * 60_000
 	maxPieces = 3 // lines for one turn
+	answered  = "Answered: "
 )
 
 // resultsOf gives a turn's commits and deeds, and its own words for work that no commit stands for.
@@ -148,9 +149,9 @@ func conclusion(turns []*Turn) []Point {
 	p := Point{Kind: KindFinding, At: best.At, Text: best.Gist(), Weight: (most + total) / 2, turn: best}
 	switch lead := best.lead(); {
 	case lead.cause:
-		p.Text = "Answered: " + p.Text
+		p.Text = answered + p.Text
 	case best.Command == "" && (!lead.change || !best.ranCommands()) && (!isOrder(best.Request) || len(best.jobs) == 0):
-		p.Kind, p.Text = KindAnswer, "Answered: "+p.Text
+		p.Kind, p.Text = KindAnswer, answered+p.Text
 	}
 	return []Point{p}
 }

@@ -13,13 +13,15 @@ type Piece struct {
 // pieces divides the work. The last closing message is left out, since it says where the work stands.
 func (d *Digest) pieces(outcomes []Point, last *Turn) (all []Piece) {
 	var began []int64
+	uncommitted := false // the piece has edits that no commit has followed
 	for _, turn := range d.Turns {
 		if turn.Rewound && len(turn.Commits) == 0 || turn.Automatic && !turn.worked() {
 			continue
 		}
-		if carriesOn := len(turn.edits) == 0 && len(turn.Commits) > 0 || isShortAnswer(turn.Request); len(all) == 0 || !carriesOn {
-			all, began = append(all, Piece{Request: turn.Brief(70)}), append(began, turn.At)
+		if carriesOn := uncommitted && len(turn.edits) == 0 && len(turn.Commits) > 0 || turn.Command == "" && isShortAnswer(turn.Request); len(all) == 0 || !carriesOn {
+			all, began, uncommitted = append(all, Piece{Request: turn.asTyped(70)}), append(began, turn.At), false
 		}
+		uncommitted = (uncommitted || len(turn.edits) > 0) && len(turn.Commits) == 0
 		piece := &all[len(all)-1]
 		piece.Weight += weigh(turn.Steps)
 		if turn.Closing != "" && turn != last && !turn.Rewound {

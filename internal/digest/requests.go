@@ -21,6 +21,14 @@ func (t *Turn) Brief(limit int) string {
 	return phrase.Shorten(words, limit)
 }
 
+// asTyped is Brief with the name of a command.
+func (t *Turn) asTyped(limit int) string {
+	if t.Command != "" {
+		return phrase.Shorten(t.Request, limit)
+	}
+	return t.Brief(limit)
+}
+
 func firstParagraph(request string) string {
 	if title := planTitle(request); title != "" {
 		return title

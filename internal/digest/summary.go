@@ -15,7 +15,6 @@ import (
 type Summary struct {
 	Branch   string
 	Outcome  Point  // the main result
-	Gist     string // what the closing message of that work gives as its result, or ""
 	Disputed string // what you then said of the work, if that was that it does not work
 	Besides  []Point
 	Pieces   []Piece
@@ -93,6 +92,9 @@ func (d *Digest) Summary(story *Story) Summary {
 			last, s.Request = t, cmp.Or(s.Request, t.Request)
 		}
 	}
+	if title := planTitle(s.Request); title != "" { // The whole plan is among your messages.
+		s.Request = title
+	}
 	s.Last, s.Pieces = d.lastTurn(last), d.pieces(story.Outcomes, last)
 	s.addOutcome(story.Outcomes)
 	if texts := story.Supplied.Texts; len(texts) > 0 {
@@ -134,7 +136,7 @@ func (s *Summary) addModels(story *Story, latest ModelText, isCurrent bool) {
 		return
 	}
 	if s.Outcome.At <= latest.Through && !s.Outcome.Yours && (!latest.Outside || isCurrent) {
-		s.Outcome, s.Gist = done[0], ""
+		s.Outcome = done[0]
 	}
 	s.setBesides(bestWithModel(story.inPlaceOf(story.Outcomes, latest)))
 }
@@ -148,14 +150,12 @@ func (s *Summary) setBesides(best []Point) {
 
 // addOutcome opens with the outcome that has the most work in it, wherever in the session that is.
 func (s *Summary) addOutcome(outcomes []Point) {
-	s.Outcome = mainOf(outcomes)
+	// An answer or a plan on the way to the work does not say how it ended.
+	s.Outcome = cmp.Or(mainOf(slices.DeleteFunc(slices.Clone(outcomes), func(p Point) bool { return p.Kind == KindPlan || strings.HasPrefix(p.Text, answered) })), mainOf(outcomes))
 	s.setBesides(Best(outcomes, maxAccomplishments))
 	turn := s.Outcome.turn
 	if turn == nil {
 		return
-	}
-	if turn.stands() && !s.Outcome.Yours {
-		s.Gist = turn.Gist()
 	}
 	for later := turn.next; later != nil; later = later.next {
 		switch {
@@ -171,7 +171,7 @@ func (d *Digest) lastTurn(turn *Turn) *LastTurn {
 	if turn == nil {
 		return nil
 	}
-	last := &LastTurn{Request: turn.Brief(240), Question: turn.Question()}
+	last := &LastTurn{Request: turn.asTyped(240), Question: turn.Question()}
 	if len(turn.Replies) > 0 {
 		last.Said = turn.Replies[len(turn.Replies)-1]
 	}

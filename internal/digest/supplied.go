@@ -25,7 +25,7 @@ type Supplied struct {
 type ModelText struct {
 	Through int64 `json:"through"`
 	At      int64 `json:"at,omitempty"` // in a story, the last moment of the work that it covers
-	// Outside marks a model that only read the session's note. It tells of all days at once, so it
+	// Outside marks a model that only read the session's dialogue. It tells of all days at once, so it
 	// does for an entry only if that holds them all.
 	Outside   bool     `json:"outside,omitempty"`
 	Title     string   `json:"title,omitempty"`

@@ -177,8 +177,8 @@ func (s *sessionPage) result() string {
 		strings.Contains(strings.ToLower(s.Outcome.Text), strings.ToLower(s.Title)); {
 	case s.Prose.Outcome != "":
 		return inert.Line(s.Prose.Outcome) + modelMark
-	case isTitle && s.Gist != "":
-		return inert.Line(s.Gist)
+	case isTitle && s.Outcome.Detail != "":
+		return inert.Line(s.Outcome.Detail)
 	case s.Outcome.Text != "":
 		return s.outcomeLine(s.Outcome)
 	case s.Last != nil && s.Last.Request != "":
