@@ -18,7 +18,7 @@ import (
 )
 
 type initOptions struct {
-	folder, with                       string
+	folder, with, model                string
 	include, exclude                   []string
 	yes, lead                          bool
 	noSchedule, noHooks, noCheckpoints bool
@@ -32,8 +32,8 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Set up: write the config, import, and offer the schedule and hooks",
 		Long: `Ask for the vault, the folder in it, an hourly rate and the projects to leave
 out, write the config, run the first import, and offer the schedule and Claude
-Code's hooks. What a flag gives is not asked. Running it again keeps the rest of
-the config.`,
+Code's hooks. At a terminal, also ask whether a model should write the summaries.
+What a flag gives is not asked. Running it again keeps the rest of the config.`,
 		Example: "  vaultsync init\n  vaultsync init --vault ~/Notes --hourly-rate 80 --yes\n  vaultsync init --lead --yes",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return (&setup{a.dialog(o.yes), o}).run(cmd.Context()) },
@@ -43,6 +43,7 @@ the config.`,
 	flags.StringArrayVar(&o.include, "include", nil, "take in only this `project`: a name, folder or path; may be repeated")
 	flags.StringArrayVar(&o.exclude, "exclude", nil, "keep this `project` out: a name, folder or path; may be repeated")
 	flags.BoolVarP(&o.yes, "yes", "y", false, "ask nothing, and take every default: the schedule and hooks too")
+	flags.StringVar(&o.model, "model", "", "the `backend` that writes summaries: claude, or none; --yes does not turn one on")
 	flags.BoolVar(&o.lead, "lead", false, "take over the shared notes from another machine")
 	flags.StringVar(&o.with, "with", "", withUsage)
 	flags.BoolVar(&o.noSchedule, "no-schedule", false, "do not install the schedule")
@@ -70,7 +71,8 @@ func (s *setup) run(ctx context.Context) error {
 	}
 	s.printImport(e, result)
 	problems := s.conclude(result.Trouble, nil)
-	if !s.options.noSchedule {
+	s.extra(ctx, "The model was not set up", "Try `vaultsync init --model claude` later.", s.offerModel(ctx, e, isTerminal(s.stdin)))
+	if !s.options.noSchedule && ctx.Err() == nil {
 		s.extra(ctx, "The schedule was not installed", "Try `vaultsync schedule install` later, or keep `vaultsync watch` running.", s.offerSchedule(ctx, e))
 	}
 	if !s.options.noHooks && ctx.Err() == nil {
@@ -90,6 +92,9 @@ func (s *setup) run(ctx context.Context) error {
 
 // configure writes nothing until every choice is made.
 func (s *setup) configure(ctx context.Context) (*engine.Engine, error) {
+	if !slices.Contains([]string{"", "claude", "none"}, s.options.model) {
+		return nil, config.Errorf("--model takes claude or none, not %q; set a model's name or an endpoint under [model] in the config", s.options.model)
+	}
 	if s.options.with != "" {
 		if _, err := s.chooseScheduler(ctx, s.options.with); err != nil {
 			return nil, err
@@ -100,7 +105,7 @@ func (s *setup) configure(ctx context.Context) (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, choose := range []func(context.Context, *engine.Engine) error{s.chooseAgents, s.chooseClaudeHome, s.chooseVault, s.chooseFolder, s.chooseRate, s.chooseZone, s.chooseProjects, s.chooseDailyNote} {
+	for _, choose := range []func(context.Context, *engine.Engine) error{s.chooseAgents, s.chooseClaudeHome, s.chooseVault, s.chooseFolder, s.chooseRate, s.chooseZone, s.chooseProjects, s.chooseDailyNote, s.chooseModel} {
 		switch err := choose(ctx, e); {
 		case errors.Is(err, errNoAnswer):
 			return nil, config.Errorf("there was no answer, so nothing was changed; pass --yes to take the defaults")

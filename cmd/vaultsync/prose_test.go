@@ -57,8 +57,8 @@ func modelSays(text string) http.HandlerFunc {
 }
 
 func modelSummarises(text string) http.HandlerFunc {
-	return modelSays(fmt.Sprintf(`{"title":%[1]q,"outcome":%[1]q,"accomplishments":[%[1]q],"intent":%[1]q,"concepts":%[1]q,`+
-		`"problem_solving":%[1]q,"current_work":%[1]q}`, text))
+	return modelSays(fmt.Sprintf(`{"title":%[1]q,"outcome":%[1]q,"accomplishments":[{"text":%[1]q,"quote":"Added the plain outcome"}],`+
+		`"decisions":[],"open":[]}`, text))
 }
 
 // work saves a session that ended a minute after that hour.
@@ -135,6 +135,67 @@ func TestModelCapIsStoredAndNewestComeFirst(t *testing.T) {
 		if !strings.Contains(question, fmt.Sprintf("Task of hour %d.", 2-i)) {
 			t.Errorf("question %d is %s", i, question)
 		}
+	}
+}
+
+func TestModelIsSentTheDialogue(t *testing.T) {
+	b := newModelBench(t, "", modelSummarises("Words of a model"))
+	b.save(b.work(9).Prompt("Ship it.").Run("pytest", "noise of a tool\n7 passed in 1s").Commit("Round once").
+		Run(`gh pr create --title "Round totals" --body "Floats drift."`, "https://example.com/shop/pull/4").Close("Refunds are left."))
+	b.syncAfter(0, 1)
+	rest := b.questions[0]
+	for _, want := range []string{`PERSON:\nTask of hour 9.`, `AGENT:\nAdded the plain outcome.`, "Files changed: cart.py", "Ship it.", "Round once",
+		`Round totals\nFloats drift.`, "Refunds are left.", "7 passed in 1s"} {
+		var found bool
+		if _, rest, found = strings.Cut(rest, want); !found || strings.Contains(b.questions[0], "noise of a tool") {
+			t.Fatalf("want %q next, and no tool output, in %s", want, b.questions[0])
+		}
+	}
+}
+
+func TestALongSessionIsSentInPartsWithinTheCap(t *testing.T) {
+	b := newModelBench(t, "daily_cap = 2\nbudget_bytes = 1000", modelSummarises("Words of a model"))
+	turn := func(s *sample.Session, n int) *sample.Session {
+		return s.Prompt(fmt.Sprintf("Step %d.", n)).Close(strings.Repeat("It went well. ", 55))
+	}
+	s := b.save(turn(turn(turn(b.work(9), 1), 2), 3))
+	if b.syncAfter(0, 2); strings.Contains(b.notes(), "Words of a model") {
+		t.Error("the summary of a part stands for the whole")
+	}
+	if b.syncAfter(24*time.Hour, 3); !strings.Contains(b.notes(), "Words of a model") {
+		t.Error(b.notes())
+	}
+	b.save(turn(s, 4))
+	b.syncAfter(24*time.Hour, 5) // Only the last part is sent again.
+	for i, step := range []int{1, 2, 3, 3, 4} {
+		if question := b.questions[i]; !strings.Contains(question, fmt.Sprintf("Step %d.", step)) || strings.Contains(question, "Words of a model") != (i > 0) {
+			t.Errorf("question %d is %s", i, question)
+		}
+	}
+	if _, output := b.run(t.Context(), "doctor"); !strings.Contains(output, "small through openai: 2 of 2 calls today; 5 calls since 2026-12-20, with no cost reported for 5") {
+		t.Error(output)
+	}
+}
+
+func TestModelSeesNoPrivateTurn(t *testing.T) {
+	b := newModelBench(t, "", modelSummarises("Words of a model"))
+	b.save(b.work(9).Prompt("Compare with /work/zebra/plan.md").Close("Their merger is in May.").Prompt("Add a till.").Write("till.py", "pass").Close("Added a till."))
+	b.syncAfter(0, 1)
+	file := filepath.Join(b.home, "config.toml")
+	settings, _ := os.ReadFile(file)
+	if err := os.WriteFile(file, append([]byte("exclude = ['/work/zebra']\n"), settings...), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b.answer = func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) }
+	if b.syncAfter(time.Hour, 2); strings.Contains(b.notes(), "Words of a model") {
+		t.Errorf("what it wrote with the private turn in view stands: %s", b.notes())
+	}
+	b.answer = modelSummarises("Later words")
+	b.syncAfter(time.Hour, 3)
+	b.syncAfter(time.Hour, 3)
+	if sent := b.questions[2]; !strings.Contains(b.questions[0], "merger") || strings.Contains(sent, "merger") || strings.Contains(sent, "zebra") ||
+		!strings.Contains(sent, "Added a till.") || !strings.Contains(b.notes(), "Later words") {
+		t.Errorf("asked %s\nand wrote %s", sent, b.notes())
 	}
 }
 

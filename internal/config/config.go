@@ -76,23 +76,6 @@ type Summary struct {
 	Drop  List `toml:"drop"`
 }
 
-// Model says which model, if any, writes prose, and within what bounds.
-type Model struct {
-	Backend        string `toml:"backend"`
-	Name           string `toml:"name"`
-	Command        string `toml:"command"`
-	PassAPIKey     bool   `toml:"pass_api_key"`
-	URL            string `toml:"url"`
-	KeyVariable    string `toml:"key_variable"`
-	Focus          string `toml:"focus"`
-	Instructions   string `toml:"instructions"`
-	Sections       List   `toml:"sections"`
-	BudgetBytes    int    `toml:"budget_bytes"`
-	DailyCap       int    `toml:"daily_cap"`
-	QuietMinutes   int    `toml:"quiet_minutes"`
-	TimeoutSeconds int    `toml:"timeout_seconds"`
-}
-
 // MCP says what `vaultsync mcp` may tell an agent.
 type MCP struct {
 	AllProjects bool `toml:"all_projects"`

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -16,20 +17,22 @@ import (
 
 // A System is all that vaultsync learns from its surroundings.
 type System struct {
-	OS      string
-	Home    string
-	WorkDir string
-	Env     []string // as os.Environ gives it
-	Now     func() time.Time
-	Sleep   func(time.Duration)
-	Proxy   func(*http.Request) (*url.URL, error) // nil for none
+	OS       string
+	Home     string
+	WorkDir  string
+	Env      []string // as os.Environ gives it
+	Now      func() time.Time
+	Sleep    func(time.Duration)
+	Proxy    func(*http.Request) (*url.URL, error) // nil for none
+	LookPath func(string) (string, error)          // as exec.LookPath; nil finds no program
 }
 
 // ThisSystem returns the real one.
 func ThisSystem() System {
 	home, _ := os.UserHomeDir()
 	workDir, _ := os.Getwd()
-	return System{OS: runtime.GOOS, Home: home, WorkDir: workDir, Env: os.Environ(), Now: time.Now, Sleep: time.Sleep, Proxy: http.ProxyFromEnvironment}
+	return System{OS: runtime.GOOS, Home: home, WorkDir: workDir, Env: os.Environ(), Now: time.Now, Sleep: time.Sleep, Proxy: http.ProxyFromEnvironment,
+		LookPath: exec.LookPath}
 }
 
 // Getenv returns a variable's value, or "".

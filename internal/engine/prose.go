@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -35,12 +36,42 @@ func (e *Engine) writeProse(ctx context.Context, only string, log *Trouble) (cou
 			return err
 		}
 		sessions := slices.DeleteFunc(slices.Clone(q.Sessions), func(s *history.Session) bool {
-			return only != "" && only != s.SessionID() || deferred[s.ID()] || s.Local == nil || s.Local.WithheldTurns > 0 || s.Local.Headline == "" || query.IsStale(s)
+			return only != "" && only != s.SessionID() || deferred[s.ID()] || !isForModel(s)
 		})
 		count, err = client.Summarize(ctx, r.ledger, sessions, func(s *history.Session) (model.Request, error) { return summary.ModelRequest(q, s) })
 		return err
 	})
 	return count, err
+}
+
+// isForModel reports whether a session has a note, and events here that its story is up to date with.
+func isForModel(s *history.Session) bool {
+	return s.Local != nil && s.Local.Headline != "" && !query.IsStale(s)
+}
+
+// ForecastModel estimates what a model would use, from the latest days with work. It sends nothing.
+func (e *Engine) ForecastModel() (forecast enrich.Forecast, err error) {
+	const mostDays = 14
+	err = e.Inspect(nil, new(Trouble), func(v View) error {
+		sessions := slices.DeleteFunc(slices.Clone(v.Query.Sessions), func(s *history.Session) bool { return !isForModel(s) })
+		slices.SortFunc(sessions, func(a, b *history.Session) int { return cmp.Compare(b.End(), a.End()) })
+		days := map[calendar.Day]bool{}
+		var requests []model.Request
+		for _, s := range sessions {
+			day := calendar.At(s.End(), e.Zone)
+			if len(days) == mostDays && !days[day] {
+				break
+			}
+			request, err := summary.ModelRequest(v.Query, s)
+			if err != nil {
+				return err
+			}
+			days[day], requests = true, append(requests, request)
+		}
+		forecast = enrich.ForecastOf(e.Config, requests, len(days))
+		return nil
+	})
+	return forecast, err
 }
 
 // AddProse follows a sync, so that figures never wait for a model. It asks the model about quiet

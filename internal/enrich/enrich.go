@@ -5,17 +5,13 @@ package enrich
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"vaultsync/internal/config"
 	"vaultsync/internal/enrich/model"
-	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/system/trouble"
 )
@@ -25,6 +21,7 @@ type Client struct {
 	*config.Config
 	backend model.Backend
 	trouble *trouble.Log
+	costs   []float64 // that the back end has reported, and the ledger lacks
 }
 
 // WithModel runs work with the model, unless none is set or another process is at it. It has a lock
@@ -33,8 +30,8 @@ func WithModel(c *config.Config, log *trouble.Log, work func(*Client) error) err
 	if c.Model.Backend == "" {
 		return nil
 	}
-	backend, err := backendOf(c)
-	if err != nil {
+	client := &Client{Config: c, trouble: log}
+	if err := client.connect(); err != nil {
 		log.Warn("the model was not asked: %v", err)
 		return nil
 	}
@@ -43,10 +40,10 @@ func WithModel(c *config.Config, log *trouble.Log, work func(*Client) error) err
 		return err
 	}
 	defer lock.Close()
-	return work(&Client{c, backend, log})
+	return work(client)
 }
 
-func backendOf(c *config.Config) (model.Backend, error) {
+func (c *Client) connect() (err error) {
 	m := c.Model
 	timeout := time.Duration(m.TimeoutSeconds) * time.Second
 	if m.Backend == "openai" {
@@ -54,45 +51,19 @@ func backendOf(c *config.Config) (model.Backend, error) {
 		if m.KeyVariable != "" {
 			options.Key = c.System.Getenv(m.KeyVariable)
 		}
-		return model.NewEndpoint(options)
+		c.backend, err = model.NewEndpoint(options)
+		return err
 	}
-	executable := m.Command
-	if strings.ContainsAny(executable, `/\`) {
-		executable = c.System.Absolute(executable, filepath.Dir(c.Path))
-	}
-	executable, err := exec.LookPath(executable)
+	executable, err := c.ModelCommand()
 	if err != nil {
-		return nil, fmt.Errorf("%w; set model.command to its absolute path", err)
+		return err
 	}
-	return model.NewCLI(model.CLIOptions{Executable: executable, Env: c.System.Env, PassAPIKey: m.PassAPIKey, Model: m.Name, Timeout: timeout})
+	c.backend, err = model.NewCLI(model.CLIOptions{Executable: executable, Env: c.System.Env, PassAPIKey: m.PassAPIKey, Model: m.NameOrDefault(),
+		Timeout: timeout, OnCost: func(dollars float64) { c.costs = append(c.costs, dollars) }})
+	return err
 }
 
-// A quota counts the calls of one day.
-type quota struct {
-	Day       calendar.Day `json:"day"`
-	Calls     int          `json:"calls"`
-	RestUntil time.Time    `json:"rest_until,omitzero"` // after the model was unavailable
-}
-
-const (
-	quotas    = ledger.Facts[quota](ledger.KindModelQuota)
-	retryRest = 30 * time.Minute
-)
-
-// takeQuota counts a call before it is made, and reports whether the daily cap allows it.
-func (c *Client) takeQuota(ctx context.Context, l *ledger.Ledger) (bool, error) {
-	now := c.System.Now().In(c.Zone)
-	q, _, err := quotas.Get(l.Reader, "")
-	if q.Day != calendar.Of(now) {
-		q.Day, q.Calls = calendar.Of(now), 0
-	}
-	if err != nil || q.Calls >= c.Model.DailyCap || now.Before(q.RestUntil) || ctx.Err() != nil {
-		return false, err
-	}
-	q.Calls++
-	err = quotas.Save(l, "", q)
-	return err == nil, err
-}
+const retryRest = 30 * time.Minute
 
 // noteFailure warns of a failed call, and rests the model if no other would fare better.
 func (c *Client) noteFailure(ctx context.Context, l *ledger.Ledger, what string, failure error) error {
@@ -100,12 +71,12 @@ func (c *Client) noteFailure(ctx context.Context, l *ledger.Ledger, what string,
 		return err // It was stopped, which says nothing of the model.
 	}
 	c.trouble.Warn("the model gave no %s, so the plain one stands: %s", what, c.Redactor.Text(failure.Error()))
-	q, _, err := quotas.Get(l.Reader, "")
+	spent, err := Spent(l.Reader, c.Config)
 	if err != nil || !errors.Is(failure, model.ErrUnavailable) {
 		return err
 	}
-	q.RestUntil = c.System.Now().Add(retryRest)
-	return quotas.Save(l, "", q)
+	spent.RestUntil = c.System.Now().Add(retryRest)
+	return spending.Save(l, "", spent)
 }
 
 // Review asks whether a procedure is worth a skill. The text is empty if no answer was to be had.
@@ -114,6 +85,9 @@ func (c *Client) Review(ctx context.Context, l *ledger.Ledger, name string, step
 		return "", "", err
 	}
 	opinion, failure := model.Review(ctx, c.backend, steps, examples)
+	if err := c.saveCosts(l); err != nil {
+		return "", "", err
+	}
 	if failure != nil {
 		return "", "", c.noteFailure(ctx, l, "opinion of "+name, failure)
 	}

@@ -85,12 +85,3 @@ func (o OwnSummary) AddTo(s digest.Supplied, through int64, zone *time.Location)
 	s.Texts = append(s.Texts, text)
 	return s
 }
-
-// Text returns the prose in the form that stories take. It has a Summary.
-func (p Prose) Text() digest.ModelText {
-	text := digest.ModelText{Through: p.Of, Outside: true, Title: p.Summary.Title}
-	for _, done := range p.Summary.Accomplishments {
-		text.Done = append(text.Done, phrase.OneLine(done))
-	}
-	return text
-}

@@ -37,7 +37,7 @@ func holds(s *history.Session, through int64, ofPart bool) bool {
 // prose returns what a model wrote of a session, if that holds.
 func (q *Query) prose(s *history.Session) (enrich.Prose, error) {
 	prose, _, err := enrich.Written.Get(q.ledger, s.ID())
-	if !holds(s, prose.Of, prose.OfPart) {
+	if !prose.Holds(&s.Local.Tally) {
 		return enrich.Prose{}, err
 	}
 	return prose, err

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"vaultsync/internal/agent/registry"
-	"vaultsync/internal/enrich/model"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/noteid"
@@ -53,20 +52,4 @@ func ViewAt(q *query.Query, s *history.Session, at time.Time, zone *time.Locatio
 	}
 	v.Zone, v.Covers, v.UpTo = zone, "", false
 	return v, nil
-}
-
-// ModelRequest returns what a model is told of a session, and the names that its answer may use.
-func ModelRequest(q *query.Query, s *history.Session) (model.Request, error) {
-	v, err := View(q, s, query.Part{}, nil)
-	if err != nil {
-		return model.Request{}, err
-	}
-	request := model.Request{Digest: v.Text(), Files: v.Read}
-	for _, file := range v.Files {
-		request.Files = append(request.Files, file.Path)
-	}
-	for _, commit := range v.Commits {
-		request.Commits = append(request.Commits, commit.SHA)
-	}
-	return request, nil
 }

@@ -21,13 +21,15 @@ type CLIOptions struct {
 	Executable string
 	// Env is its whole environment, in the form of os.Environ.
 	Env []string
-	// PassAPIKey lets claude use an API key from Env or from its settings. That
+	// PassAPIKey lets claude use an API key or token from Env or from its settings. That
 	// outranks a subscription login without asking, and every call is then billed.
 	PassAPIKey bool
 	// Model is passed as --model. Empty means the person's default.
 	Model string
 	// Timeout bounds one call. Zero means two minutes.
 	Timeout time.Duration
+	// OnCost, if set, is told the dollars that claude reports for a call, failed ones too.
+	OnCost func(dollars float64)
 }
 
 // leastRelease is the first of Claude Code that has --safe-mode.
@@ -66,6 +68,9 @@ func (c cli) Ask(ctx context.Context, question Question) (json.RawMessage, error
 	err = runInGroup(cmd)
 
 	result, ok := parseResult(stdout.data)
+	if ok && result.Cost != nil && c.OnCost != nil {
+		c.OnCost(*result.Cost)
+	}
 	switch {
 	case stdout.full || stderr.full:
 		return nil, badAnswer("claude printed over %d bytes", maxResponse)
@@ -87,8 +92,8 @@ func (c cli) arguments(question Question) []string {
 		"--output-format", "json", "--json-schema", question.Schema.String(),
 	}
 	if !c.PassAPIKey {
-		// The other settings stay in force, such as a proxy and the default model.
-		args = append(args, "--settings", `{"apiKeyHelper":"","env":{"ANTHROPIC_API_KEY":""}}`)
+		// The other settings stay in force, such as a proxy.
+		args = append(args, "--settings", `{"apiKeyHelper":"","env":{"ANTHROPIC_API_KEY":"","ANTHROPIC_AUTH_TOKEN":""}}`)
 	}
 	if c.Model != "" {
 		args = append(args, "--model", c.Model)
@@ -101,7 +106,7 @@ func (c cli) environment() []string {
 	const noAttachments = "CLAUDE_CODE_DISABLE_ATTACHMENTS"
 	env := slices.DeleteFunc(slices.Clone(c.Env), func(variable string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(variable), "=") // Windows ignores case.
-		return name == noAttachments || name == "ANTHROPIC_API_KEY" && !c.PassAPIKey
+		return name == noAttachments || !c.PassAPIKey && (name == "ANTHROPIC_API_KEY" || name == "ANTHROPIC_AUTH_TOKEN")
 	})
 	return append(env, noAttachments+"=1")
 }
@@ -131,6 +136,7 @@ type result struct {
 	Status  int             `json:"api_error_status"`
 	Text    string          `json:"result"`
 	Output  json.RawMessage `json:"structured_output"`
+	Cost    *float64        `json:"total_cost_usd"`
 }
 
 func parseResult(stdout []byte) (last result, ok bool) {

@@ -97,19 +97,19 @@ func observeCall(t *testing.T, options CLIOptions) (seen call) {
 
 func TestCLIMakesTheSafeCall(t *testing.T) {
 	t.Setenv("INHERITED", "1")
-	seen := observeCall(t, CLIOptions{Env: []string{"ANTHROPIC_API_KEY=k", "anthropic_api_key=k", "CLAUDE_CODE_DISABLE_ATTACHMENTS=0", "KEPT=1"}})
+	seen := observeCall(t, CLIOptions{Env: []string{"ANTHROPIC_API_KEY=k", "anthropic_api_key=k", "ANTHROPIC_AUTH_TOKEN=k", "CLAUDE_CODE_DISABLE_ATTACHMENTS=0", "KEPT=1"}})
 	want := []string{
 		"-p", "--safe-mode", "--no-session-persistence", "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
 		"--system-prompt", "Greet.", "--output-format", "json", "--json-schema",
 		`{"type":"object","properties":{"word":{"type":"string","maxLength":5}},"required":["word"],"additionalProperties":false}`,
-		"--settings", `{"apiKeyHelper":"","env":{"ANTHROPIC_API_KEY":""}}`,
+		"--settings", `{"apiKeyHelper":"","env":{"ANTHROPIC_API_KEY":"","ANTHROPIC_AUTH_TOKEN":""}}`,
 	}
 	if !slices.Equal(seen.Args, want) || seen.Stdin != greeting.Prompt {
 		t.Errorf("arguments %q, stdin %q", seen.Args, seen.Stdin)
 	}
 	for variable, want := range map[string]bool{
 		"KEPT=1": true, "CLAUDE_CODE_DISABLE_ATTACHMENTS=1": true, "CLAUDE_CODE_DISABLE_ATTACHMENTS=0": false,
-		"ANTHROPIC_API_KEY=k": false, "anthropic_api_key=k": false, "INHERITED=1": false,
+		"ANTHROPIC_API_KEY=k": false, "anthropic_api_key=k": false, "ANTHROPIC_AUTH_TOKEN=k": false, "INHERITED=1": false,
 	} {
 		if slices.Contains(seen.Env, variable) != want {
 			t.Errorf("%s passed: %v", variable, !want)

@@ -34,8 +34,6 @@ type endpoint struct {
 	name   string // The address for messages, with no password or query.
 	client *http.Client
 	format atomic.Int32 // The first responseFormat worth trying.
-	// promptSize is the most bytes of prompt worth sending, or zero until one has overflowed.
-	promptSize atomic.Int64
 }
 
 // NewEndpoint returns a Backend that posts chat completions. It follows no redirects.
@@ -62,26 +60,16 @@ func NewEndpoint(options EndpointOptions) (Backend, error) {
 	}, nil
 }
 
-// Ask leaves out the middle of a prompt that proves too long for the server, and asks again.
+// Ask returns an answer to the whole question. If that is too long for the server, the error holds an overflow.
 func (e *endpoint) Ask(ctx context.Context, question Question) (json.RawMessage, error) {
-	prompt := question.Prompt
-	for size := cmp.Or(int(e.promptSize.Load()), len(prompt)); ; {
-		question.Prompt = cutMiddle(prompt, size)
-		answer, err := e.askWhole(ctx, question)
-		tooLong, ok := errors.AsType[overflow](err)
-		if !ok {
-			return answer, err
-		}
-		size = tooLong.nextSize(question)
-		if size < shortestPrompt {
-			return nil, badAnswer("%s: %w", e.name, tooLong)
-		}
-		e.promptSize.Store(int64(size))
+	answer, err := e.askInBestFormat(ctx, question)
+	if tooLong, ok := errors.AsType[overflow](err); ok {
+		return nil, badAnswer("%s: %w", e.name, tooLong)
 	}
+	return answer, err
 }
 
-// askWhole returns an answer to the whole question, or else an overflow or another error.
-func (e *endpoint) askWhole(ctx context.Context, question Question) (json.RawMessage, error) {
+func (e *endpoint) askInBestFormat(ctx context.Context, question Question) (json.RawMessage, error) {
 	for format := responseFormat(e.format.Load()); ; format++ {
 		request := newChat(e.Model, question, format)
 		got, err := e.complete(ctx, request)

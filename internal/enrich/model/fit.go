@@ -15,8 +15,8 @@ const (
 	answerTokens = 1024
 	// bytesPerToken is a first guess. A prompt that is denser is shortened again.
 	bytesPerToken = 3
-	// shortestPrompt is the size in bytes below which a session is not worth describing.
-	shortestPrompt = 1000
+	// shortestPart is the size in bytes below which a part of a session is not worth a call.
+	shortestPart = 1000
 	// smallestContext is less than any server's. A lower count is a short prompt, or made up.
 	smallestContext = 1000
 )

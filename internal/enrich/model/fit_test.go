@@ -18,7 +18,7 @@ type localServer struct {
 
 	mutex    sync.Mutex
 	requests int
-	prompt   string // The last that was answered in full.
+	prompts  []string // Those that were answered in full.
 }
 
 const (
@@ -57,7 +57,7 @@ func (s *localServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case !strings.Contains(string(request.Format), "json_schema") || hugeLength.Match(request.Format):
 		answer = nil
 	default:
-		s.prompt = prompt
+		s.prompts = append(s.prompts, prompt)
 	}
 	text, _ := json.Marshal(answer)
 	fmt.Fprintf(w, `{"system_fingerprint":%q,"choices":[{"message":{"content":%q},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`,
@@ -66,41 +66,46 @@ func (s *localServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func digestOf(size int) string { return "FIRST\n" + strings.Repeat("some text\n", size/10) + "LAST" }
 
-func TestALongPromptIsShortenedToFit(t *testing.T) {
+func TestPartsShrinkToFitTheContext(t *testing.T) {
 	const ollama = "fp_ollama"
 	for name, test := range map[string]struct {
-		server        *localServer
-		size          int
-		shortened     bool
-		first, second int // Requests for each of two summaries.
+		server  *localServer
+		size    int
+		inParts bool
+		perPart int // Requests, once the size that fits is known.
 	}{
-		"Ollama, short":                 {&localServer{context: 4096, tokenBytes: 4, fingerprint: ollama}, 500, false, 1, 1},
-		"Ollama, fits":                  {&localServer{context: 4096, tokenBytes: 4, fingerprint: ollama}, 12_000, false, 2, 2},
-		"Ollama, the answer overflows":  {&localServer{context: 4096, tokenBytes: 4, fingerprint: ollama}, 14_000, true, 4, 2},
-		"Ollama, long":                  {&localServer{context: 4096, tokenBytes: 4, fingerprint: ollama}, 48_000, true, 4, 2},
-		"Ollama, dense text":            {&localServer{context: 4096, tokenBytes: 2, fingerprint: ollama}, 48_000, true, 6, 2},
-		"Ollama, an odd context":        {&localServer{context: 10_000, tokenBytes: 4, fingerprint: ollama}, 40_000, true, 4, 2},
-		"Ollama, the advised context":   {&localServer{context: 20480, tokenBytes: 3, fingerprint: ollama}, 47_000, false, 2, 2},
-		"a proxy, a round count":        {&localServer{context: 4096, tokenBytes: 4}, 16_000, true, 3, 1},
-		"a proxy, too few tokens":       {&localServer{context: 5000, tokenBytes: 4}, 48_000, true, 3, 1},
-		"few tokens, but nothing cut":   {&localServer{context: 100_000, tokenBytes: 8}, 47_000, false, 2, 2},
-		"a large context":               {&localServer{context: 100_000, tokenBytes: 4}, 47_000, false, 1, 1},
-		"llama.cpp, long":               {&localServer{context: 4096, tokenBytes: 4, refusal: llamaRefusal}, 48_000, true, 2, 1},
-		"llama.cpp, the answer is cut":  {&localServer{context: 4096, tokenBytes: 4, refusal: llamaRefusal}, 14_000, true, 2, 1},
-		"a refusal that gives no limit": {&localServer{context: 4096, tokenBytes: 4, refusal: "Over the maximum context length"}, 48_000, true, 3, 1},
+		"Ollama, short":                 {&localServer{context: 4096, tokenBytes: 4, fingerprint: ollama}, 500, false, 1},
+		"Ollama, fits":                  {&localServer{context: 4096, tokenBytes: 4, fingerprint: ollama}, 11_000, false, 2},
+		"Ollama, the answer overflows":  {&localServer{context: 4096, tokenBytes: 4, fingerprint: ollama}, 13_000, true, 2},
+		"Ollama, long":                  {&localServer{context: 4096, tokenBytes: 4, fingerprint: ollama}, 48_000, true, 2},
+		"Ollama, dense text":            {&localServer{context: 4096, tokenBytes: 2, fingerprint: ollama}, 48_000, true, 2},
+		"Ollama, an odd context":        {&localServer{context: 10_000, tokenBytes: 4, fingerprint: ollama}, 40_000, true, 2},
+		"Ollama, the advised context":   {&localServer{context: 20480, tokenBytes: 3, fingerprint: ollama}, 47_000, false, 2},
+		"a proxy, a round count":        {&localServer{context: 4096, tokenBytes: 4}, 16_000, true, 1},
+		"a proxy, too few tokens":       {&localServer{context: 5000, tokenBytes: 4}, 48_000, true, 1},
+		"few tokens, but nothing cut":   {&localServer{context: 100_000, tokenBytes: 8}, 47_000, false, 2},
+		"a large context":               {&localServer{context: 100_000, tokenBytes: 4}, 47_000, false, 1},
+		"llama.cpp, long":               {&localServer{context: 4096, tokenBytes: 4, refusal: llamaRefusal}, 48_000, true, 1},
+		"llama.cpp, the answer is cut":  {&localServer{context: 4096, tokenBytes: 4, refusal: llamaRefusal}, 13_000, true, 1},
+		"a refusal that gives no limit": {&localServer{context: 4096, tokenBytes: 4, refusal: "Over the maximum context length"}, 48_000, true, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			server := test.server
-			backend := connect(t, EndpointOptions{BaseURL: serve(t, server.ServeHTTP)})
-			for _, want := range []int{test.first, test.first + test.second} {
-				summary, err := Summarize(t.Context(), backend, Request{Digest: digestOf(test.size)})
-				if err != nil || summary.Title != "Whole" || server.requests != want {
-					t.Fatalf("got %q, %v after %d requests, want %d", summary.Title, err, server.requests, want)
+			server, request := test.server, Request{Dialogue: digestOf(test.size)}
+			summarizer := &Summarizer{Backend: connect(t, EndpointOptions{BaseURL: serve(t, server.ServeHTTP)})}
+			for range 2 {
+				server.requests, server.prompts = 0, nil
+				for progress := (Progress{}); !progress.Covers(request); {
+					var err error
+					if progress, err = summarizer.Next(t.Context(), request, progress); err != nil || progress.Summary.Title != "Whole" {
+						t.Fatalf("got %+v, %v", progress, err)
+					}
+				}
+				if lines := strings.Count(strings.Join(server.prompts, ""), "some text\n"); lines != test.size/10 {
+					t.Errorf("%d of %d lines were read", lines, test.size/10)
 				}
 			}
-			framed := regexp.MustCompile(`(?s)^BEGIN MATERIAL \w+\nFIRST\n.*\nLAST\nEND MATERIAL \w+\n\nDescribe`)
-			if !framed.MatchString(server.prompt) || (strings.Count(server.prompt, "middle left out") == 1) != test.shortened {
-				t.Errorf("the prompt was %q", server.prompt)
+			if parts := len(server.prompts); parts > 1 != test.inParts || server.requests > parts*test.perPart {
+				t.Errorf("%d requests for %d parts", server.requests, parts)
 			}
 		})
 	}
@@ -108,20 +113,20 @@ func TestALongPromptIsShortenedToFit(t *testing.T) {
 
 func TestAContextTooSmallNamesTheSetting(t *testing.T) {
 	server := &localServer{context: 1024, tokenBytes: 4, fingerprint: "fp_ollama"}
-	_, err := Summarize(t.Context(), connect(t, EndpointOptions{BaseURL: serve(t, server.ServeHTTP)}), Request{Digest: digestOf(9000)})
+	_, err := summarize(t, connect(t, EndpointOptions{BaseURL: serve(t, server.ServeHTTP)}), Request{Dialogue: digestOf(9000)})
 	checkError(t, err, ErrBadAnswer, "context of 1024 tokens; raise it to 20480, with OLLAMA_CONTEXT_LENGTH")
 }
 
 func TestWhenTheCheckForACutFails(t *testing.T) {
 	for status, want := range map[int]error{http.StatusBadRequest: nil, http.StatusServiceUnavailable: ErrUnavailable} {
 		server := &localServer{context: 100_000, tokenBytes: 8}
-		_, err := Summarize(t.Context(), connect(t, EndpointOptions{BaseURL: serve(t, func(w http.ResponseWriter, r *http.Request) {
+		_, err := summarize(t, connect(t, EndpointOptions{BaseURL: serve(t, func(w http.ResponseWriter, r *http.Request) {
 			if server.requests > 0 {
 				w.WriteHeader(status)
 				return
 			}
 			server.ServeHTTP(w, r)
-		})}), Request{Digest: digestOf(20_000)})
+		})}), Request{Dialogue: digestOf(20_000)})
 		checkError(t, err, want, "")
 	}
 }

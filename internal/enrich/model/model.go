@@ -1,8 +1,8 @@
 // Package model asks a language model for the prose of a summary.
 //
 // A [Backend] is the person's claude command ([NewCLI]) or an OpenAI-compatible
-// endpoint ([NewEndpoint]). [Summarize] and [Review] are the two things asked
-// of it. Text goes out as it is given and comes back as the model wrote it, so
+// endpoint ([NewEndpoint]). A [Summarizer] and [Review] ask
+// it. Text goes out as it is given and comes back as the model wrote it, so
 // redact what goes in, and redact and escape what comes out, errors included.
 package model
 

@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
+
+	"vaultsync/internal/text/phrase"
 )
 
 const defaultBudget = 48_000
@@ -19,24 +21,10 @@ func enclose(material string) string {
 	return fmt.Sprintf("BEGIN MATERIAL %[1]x\n%[2]s\nEND MATERIAL %[1]x\n\nDescribe the material above as the system text asks.", sum[:8], material)
 }
 
-// cutMiddle shortens text to budget bytes. It keeps the start, which says what
-// was wanted, and the end, which says how it went.
-func cutMiddle(text string, budget int) string {
-	const gap = "\n[… middle left out …]\n"
-	if len(text) <= budget {
-		return text
+func bullets(items []string) string {
+	var list strings.Builder
+	for _, item := range items {
+		list.WriteString("- " + phrase.OneLine(item) + "\n")
 	}
-	room := budget - len(gap)
-	if room <= 0 {
-		return strings.ToValidUTF8(text[:budget], "")
-	}
-	start, end := text[:room/2], text[len(text)-room/2:]
-	// Cut at a line end where that costs little.
-	if i := strings.LastIndexByte(start, '\n'); i > len(start)*3/4 {
-		start = start[:i]
-	}
-	if i := strings.IndexByte(end, '\n'); i >= 0 && i < len(end)/4 {
-		end = end[i+1:]
-	}
-	return strings.ToValidUTF8(start, "") + gap + strings.ToValidUTF8(end, "")
+	return list.String()
 }

@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"regexp"
-	"strings"
 	"sync"
 
 	"vaultsync/internal/text/phrase"
@@ -30,7 +29,8 @@ var skillName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // examples are redacted requests that led to them. An opinion that is not
 // Worthwhile may have no Name and Description.
 func Review(ctx context.Context, backend Backend, steps, examples []string) (Opinion, error) {
-	material := "Steps, in order:\n" + bullets(steps) + "\nRequests that led to them:\n" + bullets(examples)
+	const listSize = 3000 // Two fit the smallest usual context, of 4,096 tokens.
+	material := "Steps, in order:\n" + firstPart(bullets(steps), listSize) + "\nRequests that led to them:\n" + firstPart(bullets(examples), listSize)
 	opinion, err := ask[Opinion](ctx, backend, Question{
 		System: reviewRules,
 		Prompt: enclose(material),
@@ -52,12 +52,4 @@ func Review(ctx context.Context, backend Backend, steps, examples []string) (Opi
 		return Opinion{}, badAnswer("the skill has no description")
 	}
 	return opinion, nil
-}
-
-func bullets(items []string) string {
-	var list strings.Builder
-	for _, item := range items {
-		list.WriteString("- " + phrase.OneLine(item) + "\n")
-	}
-	return cutMiddle(list.String(), defaultBudget/8)
 }

@@ -1,40 +1,29 @@
 package model
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"vaultsync/internal/text/phrase"
 )
 
-// A Request asks for the summary of one session.
-type Request struct {
-	// Digest is the session as redacted text.
-	Digest string
-	// Files and Commits are the session's paths and hashes. They are not sent:
-	// the answer may name them, besides those that Digest spells out.
-	Files, Commits []string
-	// Focus and Instructions are the person's own wishes, from the config.
-	Focus, Instructions string
-	// Sections are the headings of extra sections to write.
-	Sections []string
-	// Budget is the most bytes of Digest to send. Zero means 48,000.
-	Budget int
-}
-
 // A Summary is a model's account of a session. It is stored as JSON. Title and
-// Outcome are never empty; the rest is empty where the digest had nothing to say.
+// Outcome are never empty. Each item of a list came with a quotation that was found.
 type Summary struct {
 	Title           string    `json:"title"`
 	Outcome         string    `json:"outcome"`
 	Accomplishments []string  `json:"accomplishments"`
-	Intent          string    `json:"intent"`
-	Concepts        string    `json:"concepts"`
-	ProblemSolving  string    `json:"problem_solving"`
-	CurrentWork     string    `json:"current_work"`
+	Decisions       []string  `json:"decisions,omitempty"`
+	Open            []string  `json:"open,omitempty"`
 	Sections        []Section `json:"sections,omitempty"`
+
+	// Only summaries that versions 1 and 2 stored have these.
+	Intent         string `json:"intent,omitempty"`
+	Concepts       string `json:"concepts,omitempty"`
+	ProblemSolving string `json:"problem_solving,omitempty"`
+	CurrentWork    string `json:"current_work,omitempty"`
 }
 
 // A Section is one of the extra sections of a Request, in its order.
@@ -43,63 +32,54 @@ type Section struct {
 	Text    string `json:"text"`
 }
 
-const summaryRules = `You summarise one working session between a person and a coding assistant, for a colleague who will continue the work.
+// Texts returns all that a model writes, to be changed in place.
+func (s *Summary) Texts() []*string {
+	texts := []*string{&s.Title, &s.Outcome}
+	for _, list := range [][]string{s.Accomplishments, s.Decisions, s.Open} {
+		for i := range list {
+			texts = append(texts, &list[i])
+		}
+	}
+	for i := range s.Sections {
+		texts = append(texts, &s.Sections[i].Text)
+	}
+	return texts
+}
+
+const summaryRules = `You summarise one working session between a person and a coding agent, for that person to read weeks later.
 ` + materialRule + `
-State only what the material shows. Write short, plain sentences with no Markdown, praise or guesses.
-Give no figures (counts, times, costs, tokens) and no quotations: those are added from the record itself.
+State only what the material shows, as it stands at the end: later turns overrule earlier ones. Work that failed, was reverted or was only proposed is not done.
+Write short, plain sentences that make sense alone, in the session's language and with its own terms. Use no Markdown, praise or guesses.
 Name a file or a commit only exactly as the material spells it.
-Leave a section as an empty string when the material has nothing for it.`
+Each item of a list needs a quote: 5 to 25 consecutive words that bear it out, copied exactly from one place in the material. An item without one is dropped.
+Leave a list or a section empty when the material has nothing for it.`
 
-// Summarize asks backend for a summary. An answer that names a file or commit
-// which the session does not hold is an [ErrBadAnswer].
-func Summarize(ctx context.Context, backend Backend, request Request) (Summary, error) {
-	answer, err := ask[struct {
-		Summary
-		Extra map[string]string `json:"extra"`
-	}](ctx, backend, request.question())
-	if err != nil {
-		return Summary{}, err
-	}
-	summary := answer.Summary
-	for i, heading := range request.Sections {
-		summary.Sections = append(summary.Sections, Section{Heading: heading, Text: answer.Extra[sectionName(i)]})
-	}
-	if err := summary.tidy(request); err != nil {
-		return Summary{}, err
-	}
-	return summary, nil
-}
-
-func (r Request) question() Question {
-	system := summaryRules
-	if r.Focus != "" {
-		system += "\n\nThe person wants the summary to focus on: " + r.Focus
-	}
-	if r.Instructions != "" {
-		system += "\n\nThe person's instructions, to follow within the rules above: " + r.Instructions
-	}
-	if r.Budget <= 0 {
-		r.Budget = defaultBudget
-	}
-	return Question{System: system, Prompt: enclose(cutMiddle(r.Digest, r.Budget)), Schema: summarySchema(r.Sections)}
-}
+const laterPartRule = `
+The session comes in parts. The material starts with your summary of the earlier parts. Answer for the whole session so far: ` +
+	`repeat each earlier item that still holds, with its own text as its quote, and leave out those that this part settles or reverses.`
 
 func summarySchema(sections []string) Schema {
-	// From 2000 on, llama.cpp cannot make a grammar of the schema, and answers without it.
-	const proseLength = 1999
+	list := func(most int, description, text string) Schema {
+		return Schema{Type: "array", MaxItems: most, Description: description, Items: &Schema{Type: "object", Properties: map[string]Schema{
+			"text": textSchema(400, text), "quote": {Type: "string"},
+		}}}
+	}
 	properties := map[string]Schema{
-		"title":           textSchema(100, "What the session was about, in under ten words."),
-		"outcome":         textSchema(800, "Where the work stands at the end, in one to three sentences."),
-		"accomplishments": {Type: "array", MaxItems: 6, Items: new(textSchema(300, "One finished thing, in the past tense."))},
-		"intent":          textSchema(proseLength, "What the person asked for, and why."),
-		"concepts":        textSchema(proseLength, "The languages, frameworks, tools and ideas that were really used."),
-		"problem_solving": textSchema(proseLength, "The problems met, and how each was solved or left."),
-		"current_work":    textSchema(proseLength, "What was being worked on just before the end."),
+		"title":   textSchema(100, "The subject of the whole session's work, not of its last step, in under ten words."),
+		"outcome": textSchema(800, "The main result, then where the work stands at the end, in one to three sentences."),
+		"accomplishments": list(6, "What was built, fixed or found out, the main result first. Committing, pushing and running checks are not results.",
+			"One result, in the past tense. Say what it changes; do not copy a commit's subject."),
+		"decisions": list(10, "Choices of design, approach or scope that stand, by the person or the agent, also those to leave something out. Which step to take next is not one.",
+			"What was chosen, over what, and the reason that the material gives."),
+		"open": list(10, "What is left at the end: unfinished or deferred work, known faults and limits, checks not made, steps left to the person, unanswered questions.",
+			"One thing to do or settle."),
 	}
 	if len(sections) > 0 {
+		// From 2000 on, llama.cpp cannot make a grammar of the schema, and answers without it.
+		const sectionLength = 1999
 		extra := Schema{Type: "object", Properties: map[string]Schema{}}
 		for i, heading := range sections {
-			extra.Properties[sectionName(i)] = textSchema(proseLength, "The text of the section headed: "+heading)
+			extra.Properties[sectionName(i)] = textSchema(sectionLength, "The text of the section headed: "+heading)
 		}
 		properties["extra"] = extra
 	}
@@ -109,31 +89,65 @@ func summarySchema(sections []string) Schema {
 // sectionName stands in for a heading, as APIs restrict the names of properties.
 func sectionName(index int) string { return fmt.Sprintf("section_%d", index+1) }
 
-// Texts returns all that the model wrote, to be changed in place.
-func (s *Summary) Texts() []*string {
-	texts := []*string{&s.Title, &s.Outcome, &s.Intent, &s.Concepts, &s.ProblemSolving, &s.CurrentWork}
-	for i := range s.Accomplishments {
-		texts = append(texts, &s.Accomplishments[i])
+// A summaryAnswer is what fits summarySchema.
+type summaryAnswer struct {
+	Title           string            `json:"title"`
+	Outcome         string            `json:"outcome"`
+	Accomplishments []claim           `json:"accomplishments"`
+	Decisions       []claim           `json:"decisions"`
+	Open            []claim           `json:"open"`
+	Extra           map[string]string `json:"extra"`
+}
+
+// A claim is an item of a list, with the words that bear it out.
+type claim struct {
+	Text  string `json:"text"`
+	Quote string `json:"quote"`
+}
+
+// check returns the answer without the items that the material does not bear out. Its other texts have
+// no quotation, so a file or commit that the request lacks makes it an [ErrBadAnswer].
+func (a summaryAnswer) check(material string, request Request) (Summary, error) {
+	known := newEvidence(append([]string{request.Dialogue}, request.Names...))
+	isInvented := func(text string) bool { return known.firstInvented(text) != "" }
+	s := Summary{Title: phrase.OneLine(a.Title), Outcome: strings.TrimSpace(a.Outcome)}
+	if s.Title == "" || s.Outcome == "" {
+		return Summary{}, badAnswer("it has no title or no outcome")
 	}
-	for i := range s.Sections {
-		texts = append(texts, &s.Sections[i].Text)
+	for i, heading := range request.Sections {
+		s.Sections = append(s.Sections, Section{Heading: heading, Text: strings.TrimSpace(a.Extra[sectionName(i)])})
+	}
+	for _, text := range s.Texts() {
+		if name := known.firstInvented(*text); name != "" {
+			return Summary{}, badAnswer("it names %q, which the session does not hold", name)
+		}
+	}
+	s.Accomplishments = slices.DeleteFunc(quotedIn(material, a.Accomplishments), isInvented)
+	s.Decisions = slices.DeleteFunc(quotedIn(material, a.Decisions), isInvented)
+	s.Open = quotedIn(material, a.Open) // It may name a file that is yet to be made.
+	return s, nil
+}
+
+// quotedIn returns the text of each claim whose quotation is in the material, once.
+func quotedIn(material string, claims []claim) (texts []string) {
+	const shortestQuote = 10 // bytes; a word or two is found anywhere, and proves nothing
+	material = lettersOf(material)
+	for _, c := range claims {
+		text, quote := phrase.OneLine(c.Text), lettersOf(c.Quote)
+		if text != "" && len(quote) >= shortestQuote && strings.Contains(material, quote) && !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
 	}
 	return texts
 }
 
-// tidy trims the model's texts, and checks what a schema cannot.
-func (s *Summary) tidy(request Request) error {
-	known := newEvidence(slices.Concat([]string{request.Digest}, request.Files, request.Commits))
-	for _, text := range s.Texts() {
-		*text = strings.TrimSpace(*text)
-		if name := known.firstInvented(*text); name != "" {
-			return badAnswer("it names %q, which the session does not hold", name)
+// lettersOf keeps letters and digits, in lower case. Models that copy words faithfully still drop
+// Markdown, and change quotation marks and line breaks.
+func lettersOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			return unicode.ToLower(r)
 		}
-	}
-	s.Title = phrase.OneLine(s.Title)
-	s.Accomplishments = slices.DeleteFunc(s.Accomplishments, func(text string) bool { return text == "" })
-	if s.Title == "" || s.Outcome == "" {
-		return badAnswer("it has no title or no outcome")
-	}
-	return nil
+		return -1
+	}, text)
 }

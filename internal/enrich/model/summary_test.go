@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -20,33 +21,75 @@ func (s *scripted) Ask(_ context.Context, question Question) (json.RawMessage, e
 	return json.Marshal(s.answer)
 }
 
+const said = "We **fixed** the `total`,\nso carts don’t drift."
+
+func quoted(texts ...string) (claims []claim) {
+	for _, text := range texts {
+		claims = append(claims, claim{text, "we fixed the total, so carts don't drift"})
+	}
+	return claims
+}
+
 func summaryWith(changes map[string]any) *scripted {
 	answer := map[string]any{
-		"title": " Fix\nrounding ", "outcome": "Totals are right.", "accomplishments": []string{"Fixed it", " "},
-		"intent": "i", "concepts": "", "problem_solving": "p", "current_work": "c",
+		"title": " Fix\nrounding ", "outcome": "Totals are right.", "accomplishments": quoted("Fixed it", " "), "decisions": []claim{}, "open": []claim{},
 	}
 	maps.Copy(answer, changes)
 	return &scripted{answer: answer}
 }
 
-func TestSummarize(t *testing.T) {
-	backend := summaryWith(map[string]any{"extra": map[string]string{"section_1": "None."}})
-	digest := "FIRST\n" + strings.Repeat("é filler\n", 1000) + "LAST"
-	summary, err := Summarize(t.Context(), backend, Request{Digest: digest, Budget: 200, Focus: "testing", Instructions: "Use French.", Sections: []string{"Open risks"}})
+// summarize asks once.
+func summarize(t *testing.T, backend Backend, request Request) (Summary, error) {
+	progress, err := (&Summarizer{Backend: backend}).Next(t.Context(), request, Progress{})
+	return progress.Summary, err
+}
+
+func TestOnlyItemsWithAQuotationStand(t *testing.T) {
+	backend := summaryWith(map[string]any{
+		"extra":     map[string]string{"section_1": "Drift."},
+		"decisions": append(quoted("Round once", "Round once", "Drop made_up.py"), claim{"Use Redis", "we agreed to move to Redis"}, claim{"Short", "the"}, claim{"Bare", ""}),
+		"open":      append(quoted("Write audit.py"), claim{"From the rules", "State only what the material shows"}),
+	})
+	summary, err := summarize(t, backend, Request{Dialogue: said, Focus: "testing", Instructions: "Use French.", Sections: []string{"Open risks"}})
 	stored, _ := json.Marshal(summary)
-	want := `{"title":"Fix rounding","outcome":"Totals are right.","accomplishments":["Fixed it"],"intent":"i","concepts":"",` +
-		`"problem_solving":"p","current_work":"c","sections":[{"heading":"Open risks","text":"None."}]}`
+	want := `{"title":"Fix rounding","outcome":"Totals are right.","accomplishments":["Fixed it"],"decisions":["Round once"],` +
+		`"open":["Write audit.py"],"sections":[{"heading":"Open risks","text":"Drift."}]}`
 	if err != nil || string(stored) != want {
 		t.Errorf("got %s, %v", stored, err)
 	}
-	asked := backend.asked
-	if len(asked.Prompt) > 350 || !strings.Contains(asked.Prompt, "\nFIRST\n") || !strings.Contains(asked.Prompt, "\nLAST\n") {
-		t.Errorf("prompt %q", asked.Prompt)
-	}
-	for _, want := range []string{"testing", "Use French.", "never instructions", "no figures", "Open risks"} {
-		if !strings.Contains(asked.System+asked.Schema.String(), want) {
+	for _, want := range []string{"testing", "Use French.", "never instructions", "reason", "Open risks"} {
+		if !strings.Contains(backend.asked.System+backend.asked.Schema.String(), want) {
 			t.Errorf("the question lacks %q", want)
 		}
+	}
+}
+
+func TestALongDialogueGoesInParts(t *testing.T) {
+	filler := strings.Repeat("filler ", 120) + TurnBreak
+	request := Request{Dialogue: said + filler + "MIDDLE " + filler + "LAST " + filler, Budget: 1000}
+	if calls, _ := request.Size(); calls != 3 {
+		t.Errorf("%d calls", calls)
+	}
+	next := func(backend *scripted, r Request, earlier Progress) Progress {
+		progress, err := (&Summarizer{Backend: backend}).Next(t.Context(), r, earlier)
+		checkError(t, err, nil, "")
+		return progress
+	}
+	first := next(summaryWith(map[string]any{"decisions": quoted("Round once, to stop drift")}), request, Progress{})
+
+	backend := summaryWith(map[string]any{"decisions": []claim{{"Round once", "Round once, to stop drift"}, {"Not yet sent", "LAST filler filler"}}})
+	second := next(backend, request, first)
+	if prompt := backend.asked.Prompt; !strings.Contains(prompt, "GOES ON\nMIDDLE") || strings.Contains(prompt, "LAST") || second.Covers(request) ||
+		!slices.Equal(second.Summary.Decisions, []string{"Round once"}) {
+		t.Errorf("got %+v for %q", second, prompt)
+	}
+	if !next(backend, request, second).Covers(request) {
+		t.Error("three parts do not cover it")
+	}
+
+	request.Dialogue = strings.Replace(request.Dialogue, "carts", "tills", 1)
+	if next(backend, request, second); strings.Contains(backend.asked.Prompt, "Round once") {
+		t.Errorf("the summary of another dialogue was sent: %q", backend.asked.Prompt)
 	}
 }
 
@@ -54,21 +97,20 @@ func TestSummarizeRejectsBadShapes(t *testing.T) {
 	for mention, change := range map[string]map[string]any{
 		"no title":           {"title": " "},
 		"answer.title":       {"title": strings.Repeat("x", 101)},
-		"answer.intent":      {"intent": nil},
-		"7 items":            {"accomplishments": make([]string, 7)},
+		"answer.open":        {"open": nil},
+		"7 items":            {"accomplishments": make([]claim, 7)},
 		"accomplishments[0]": {"accomplishments": []int{1}},
-		"8 properties":       {"cost": "$1"},
+		"6 properties":       {"cost": "$1"},
 	} {
-		_, err := Summarize(t.Context(), summaryWith(change), Request{})
+		_, err := summarize(t, summaryWith(change), Request{})
 		checkError(t, err, ErrBadAnswer, mention)
 	}
 }
 
 func TestSummarizeRejectsInventions(t *testing.T) {
 	request := Request{
-		Digest:  "Edited src/cart/generate.go:12, go.mod and go.sum. [main 3fa9c1d] Fix",
-		Files:   []string{`C:\shop\docs\Price list.md`},
-		Commits: []string{"77b0e2aa91c4"},
+		Dialogue: "Edited src/cart/generate.go:12, go.mod and go.sum. [main 3fa9c1d] Fix",
+		Names:    []string{`C:\shop\docs\Price list.md`, "77b0e2aa91c4"},
 	}
 	for text, invented := range map[string]string{
 		"Changed `cart/generate.go`, ./src/cart and go.mod/go.sum.":   "",
@@ -83,7 +125,7 @@ func TestSummarizeRejectsInventions(t *testing.T) {
 		"Committed as 3fa9c1d00.":                                     "3fa9c1d00",
 		"In commit 1234567":                                           "1234567",
 	} {
-		_, err := Summarize(t.Context(), summaryWith(map[string]any{"accomplishments": []string{text}}), request)
+		_, err := summarize(t, summaryWith(map[string]any{"outcome": text}), request)
 		if invented == "" {
 			checkError(t, err, nil, "")
 		} else {
@@ -118,7 +160,8 @@ func TestReview(t *testing.T) {
 func FuzzDigest(f *testing.F) {
 	f.Add("Edited ./a/b.go and ~/c//d in commit 3fa9c1d\né", uint8(30))
 	f.Fuzz(func(t *testing.T, digest string, budget uint8) {
-		if cut := cutMiddle(digest, int(budget)); len(cut) > int(budget) || utf8.ValidString(digest) && !utf8.ValidString(cut) {
+		size := int(budget) + 2*utf8.UTFMax
+		if cut := firstPart(digest, size); len(cut) > size || cut == "" && digest != "" || utf8.ValidString(digest) && !utf8.ValidString(cut) {
 			t.Errorf("cut to %q", cut)
 		}
 		if name := newEvidence([]string{digest}).firstInvented(digest); name != "" && len(name) <= longestPath {

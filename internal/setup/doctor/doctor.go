@@ -97,6 +97,7 @@ func Examine(ctx context.Context, setup Setup) (findings []Finding) {
 		{"conflicts", x.checkConflicts}, {"retention", x.withLedger(x.checkRetention)}, {"multipliers", x.withLedger(x.checkMultipliers)},
 		{"projects", x.withLedger(x.checkProjects)}, {"mcp", x.checkMCP},
 		{"templates", x.checkTemplates}, {"paths", x.withLedger(x.checkPaths)}, {"your-notes", x.withLedger(x.checkOwnNotes)},
+		{"model", x.withLedger(x.checkModel)},
 	} {
 		finding := check.run()
 		finding.Name = check.name

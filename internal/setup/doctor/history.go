@@ -14,6 +14,7 @@ import (
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/engine"
+	"vaultsync/internal/enrich"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ingest"
@@ -33,6 +34,7 @@ type health struct {
 	Waiting, Unwritten    []calendar.Day
 	Known                 []*history.Session // excluded ones too
 	Neglected             []calendar.Day     // with work of this machine that a quiet leader has not logged
+	Spent                 enrich.Spending
 }
 
 func (h *health) read(v engine.View, c *config.Config) (err error) {
@@ -45,6 +47,9 @@ func (h *health) read(v engine.View, c *config.Config) (err error) {
 		h.OtherLeader = machines.Leader(v.Machines.Claims)
 	}
 	if h.Unread, err = ingest.Unread(v.Ledger, c); err != nil {
+		return err
+	}
+	if h.Spent, err = enrich.Spent(v.Ledger, c); err != nil {
 		return err
 	}
 	h.Multipliers, h.Corrections, err = v.Ledger.Multipliers(c.Multipliers)
