@@ -65,8 +65,8 @@ func (s *Summarizer) Next(ctx context.Context, r Request, earlier Progress) (Pro
 		part := firstPart(rest, size)
 		question := r.question(recap, part)
 		answer, err := ask[summaryAnswer](ctx, s.Backend, question)
-		if tooLong, ok := errors.AsType[overflow](err); ok && len(part) > shortestPart {
-			s.promptSize = max(tooLong.nextSize(question), 1)
+		if tooLong, ok := errors.AsType[overflow](err); ok && tooLong.nextSize(question) >= len(enclose(recap))+shortestPart {
+			s.promptSize = tooLong.nextSize(question)
 			continue
 		}
 		if err != nil {
