@@ -36,7 +36,7 @@ func useClaude(e *engine.Engine) error {
 
 // offerModel follows the import, from which it knows the cost. Only a typed yes turns the model on.
 func (s *setup) offerModel(ctx context.Context, e *engine.Engine, atTerminal bool) error {
-	_, missing := e.ModelCommand()
+	command, missing := e.ModelCommand()
 	if s.options.model == "claude" {
 		s.say("\nFrom the next sync on, a model writes the summaries.")
 		if missing != nil {
@@ -44,7 +44,7 @@ func (s *setup) offerModel(ctx context.Context, e *engine.Engine, atTerminal boo
 		}
 		return s.describeModel(e)
 	}
-	if s.options.model != "" || s.yes || !atTerminal || e.Model.Backend != "" || missing != nil {
+	if s.options.model != "" || s.yes || !atTerminal || e.Model.Backend != "" || command == "" {
 		return nil
 	}
 	s.say("\nA model can write each session's title, results, decisions and open items.")
