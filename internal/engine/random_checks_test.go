@@ -82,7 +82,7 @@ var (
 func isFigureLine(line string) bool { return figureLinePattern.MatchString(line) }
 
 // figuresOf returns a note's figures, each with its place and without the person's remarks.
-func (p *play) figuresOf(text string) (figures []string) {
+func (p *play) figuresOf(text string, clean []string) (figures []string) {
 	var entry string
 	var header []string
 	for line := range strings.SplitSeq(remarkPattern.ReplaceAllString(text, ""), "\n") {
@@ -100,11 +100,13 @@ func (p *play) figuresOf(text string) (figures []string) {
 		case !strings.HasPrefix(line, "|") || strings.HasPrefix(line, "| ---") || strings.HasPrefix(line, "| Row "):
 		case header == nil:
 			header = cells
-		case p.lostState && strings.Contains(line, " | | "): // Without a record, a row whose name was typed over may be the person's own.
 		case header[0] != "Task": // Ticking a task takes it off.
 			for i := 1; i < min(len(cells), len(header)); i++ {
-				if !strings.HasPrefix(header[i], "Client") && header[i] != "Session" {
-					figures = append(figures, header[0]+" "+cells[0]+", "+header[i]+": "+cells[i])
+				figure := header[0] + " " + cells[0] + ", " + header[i] + ": " + cells[i]
+				// Without a record, a row whose name was typed over may be the person's own.
+				mayBeTheirs := p.lostState && clean != nil && strings.Contains(line, " | | ") && !slices.Contains(clean, figure)
+				if !strings.HasPrefix(header[i], "Client") && header[i] != "Session" && !mayBeTheirs {
+					figures = append(figures, figure)
 				}
 			}
 		}
@@ -136,7 +138,8 @@ func (p *play) wantAsCleanRun() {
 			return savingsPattern.MatchString(figure) && (p.altered[id] || len(p.altered) > 0 && !strings.HasPrefix(id, noteid.Day)) ||
 				strings.HasPrefix(block, "vs-") && !strings.Contains(clean[id], block)
 		}
-		want, got := slices.DeleteFunc(p.figuresOf(clean[id]), isTheirs), slices.DeleteFunc(p.figuresOf(ours[id]), isTheirs)
+		want := slices.DeleteFunc(p.figuresOf(clean[id], nil), isTheirs)
+		got := slices.DeleteFunc(p.figuresOf(ours[id], append([]string{""}, want...)), isTheirs)
 		if !slices.Equal(got, want) {
 			only := func(a, b []string) []string {
 				return slices.DeleteFunc(slices.Clone(a), func(figure string) bool { return slices.Contains(b, figure) })
