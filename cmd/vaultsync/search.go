@@ -25,7 +25,8 @@ func (a *app) searchCommand() *cobra.Command {
 		Short: "Find sessions by their words, commits or files",
 		Long: `Search prompts, replies, plans, decisions, commits, commands, errors, paths and
 what you wrote in the notes. Each result is a session, best first, with its note
-and the command that resumes it. Quotes mean a phrase. It needs no vault.`,
+and the command that resumes it. Quotes mean a phrase. It needs no vault.
+With --kind and no words, it lists the latest of that kind.`,
 		Example: "  vaultsync search why did we drop redis\n  vaultsync search --file src/cart.py --since 2026-12-01\n  vaultsync search 3e25229 --open",
 		RunE: func(cmd *cobra.Command, words []string) error {
 			o.Words = words
@@ -44,8 +45,8 @@ and the command that resumes it. Quotes mean a phrase. It needs no vault.`,
 
 func (a *app) search(ctx context.Context, o searchOptions) error {
 	switch {
-	case len(o.Words) == 0 && o.File == "":
-		return config.Errorf("give some words to search for, or a path with --file")
+	case len(o.Words) == 0 && o.File == "" && o.Kind == "":
+		return config.Errorf("give some words to search for, a path with --file, or a kind with --kind")
 	case o.Limit < 1:
 		return config.Errorf("--limit is %d; give 1 or more", o.Limit)
 	}

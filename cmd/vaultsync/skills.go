@@ -96,7 +96,7 @@ func (a *app) skills(ctx context.Context, o skillsOptions) error {
 
 func (a *app) printCandidates(d engine.Discovery) {
 	if len(d.Found.Candidates) == 0 {
-		a.say("No candidates: nothing recurs that is worth a skill.")
+		a.say("No candidates: no procedure recurs that is worth a skill. For failures, requests and corrections that do, run `vaultsync lessons`.")
 		return
 	}
 	for i, c := range d.Found.Candidates {

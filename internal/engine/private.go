@@ -9,6 +9,7 @@ import (
 	"vaultsync/internal/forget"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/lessons"
 	"vaultsync/internal/runlog"
 	"vaultsync/internal/search"
 	"vaultsync/internal/skills"
@@ -42,7 +43,9 @@ func (r *run) redactStored() error {
 				skills.Proposals.Delete(tx, name)
 			}
 		}
-		found = forget.Secrets(tx, r.Redactor, found)
+		if found = forget.Secrets(tx, r.Redactor, found); found {
+			lessons.Reset(tx)
+		}
 		return nil
 	})
 	if !found || err != nil {
@@ -54,7 +57,7 @@ func (r *run) redactStored() error {
 	return r.ledger.Compact()
 }
 
-// dropDerived drops the search index and the skills that were made from work which now stays out.
+// dropDerived drops the search index, the skills and the sightings that were made from work which now stays out.
 func (r *run) dropDerived() error {
 	if !r.ledger.DryRun {
 		if err := search.DropOutdated(r.Config, r.Query); err != nil {
@@ -62,6 +65,7 @@ func (r *run) dropDerived() error {
 		}
 	}
 	return forget.DropDerived(r.ledger, r.Query, func(tx *ledger.Tx, sessions map[string]bool) error {
+		lessons.Forget(tx, sessions)
 		_, err := skills.Forget(tx, sessions)
 		return err
 	})

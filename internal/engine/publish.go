@@ -9,8 +9,10 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/lessons"
 	"vaultsync/internal/plan"
 	"vaultsync/internal/publish"
+	"vaultsync/internal/query"
 	"vaultsync/internal/system/parallel"
 )
 
@@ -32,6 +34,7 @@ func (r *run) publish(ctx context.Context, p *plan.Scope, w *publish.Writer) err
 		p.Place,
 		func() error { return write(plan.Claim, nil) },
 		func() error { return r.writeSessions(write) },
+		func() error { return lessons.Complete(r.ledger, r.Query) },
 		func() error { return write(plan.Logs, nil) },
 		func() error { return r.takeInMerged(p.Index, write) },
 		p.UseLogs,
@@ -85,7 +88,11 @@ func (r *run) writeSessions(write func(plan.Stage, []*history.Session) error) er
 	all, batches := r.Query.Sessions, r.Query.Batches()
 	var done int64
 	for _, batch := range batches {
+		changed := slices.DeleteFunc(slices.Clone(batch), func(s *history.Session) bool { return !query.IsStale(s) })
 		if err := r.Query.BuildStories(batch, r.ledger.SaveStories); err != nil {
+			return err
+		}
+		if err := lessons.Store(r.ledger, r.Query, changed); err != nil {
 			return err
 		}
 		if err := write(plan.Sessions, batch); err != nil {

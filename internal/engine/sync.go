@@ -10,6 +10,7 @@ import (
 	"vaultsync/internal/forget"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/lessons"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/plan"
 	"vaultsync/internal/publish"
@@ -104,8 +105,12 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 	if err != nil {
 		return err
 	}
+	book, err := lessons.Open(r.Query)
+	if err != nil {
+		return err
+	}
 	scope := &plan.Scope{Templates: templates, Selection: selection, Config: r.Config, Ledger: r.Ledger, Query: r.Query, Machines: r.Machines, Index: index,
-		Purge: purge.Purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
+		Lessons: book, Purge: purge.Purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
 	writer := &publish.Writer{Index: index, Command: cmp.Or(request.Command, "now"), Settings: plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name),
 		Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, LeavesTombstones: purge.IsPending() || len(r.Query.Hidden) > 0}
 	defer func() {

@@ -17,6 +17,7 @@ const (
 	KindForgottenMark  Kind = "forgotten-mark"
 	KindHooked         Kind = "hooked"
 	KindLastCommits    Kind = "last-commits"
+	KindLessonChoice   Kind = "lesson-choice"
 	KindListedCacheDay Kind = "listed-cache-day"
 	KindMined          Kind = "mined"
 	KindModelQuota     Kind = "model-quota"
@@ -31,6 +32,7 @@ const (
 	KindRecordRead     Kind = "record-read"
 	KindRepositories   Kind = "repositories"
 	KindSetting        Kind = "setting"
+	KindSightings      Kind = "sightings"
 	KindSkill          Kind = "skill"
 	KindTombstone      Kind = "tombstone"
 	KindUndoing        Kind = "undoing"
@@ -65,6 +67,7 @@ var contents = map[Kind]content{
 	KindForgottenMark:  noText,
 	KindHooked:         sessionText,
 	KindLastCommits:    noText,
+	KindLessonChoice:   noText,
 	KindListedCacheDay: noText,
 	KindMined:          noText,
 	KindModelQuota:     noText,
@@ -79,6 +82,7 @@ var contents = map[Kind]content{
 	KindRecordRead:     noText,
 	KindRepositories:   copiedText,
 	KindSetting:        noText,
+	KindSightings:      sessionText,
 	KindSkill:          sharedText,
 	KindTombstone:      noText,
 	KindUndoing:        noText,

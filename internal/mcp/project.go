@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"vaultsync/internal/history"
+	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/lessons"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/query"
 	"vaultsync/internal/text/phrase"
@@ -63,16 +65,33 @@ func (c *call) describe(p *history.Project) error {
 		left.Open = slices.DeleteFunc(left.Open, func(item query.Result) bool { return !item.Yours && item.Day <= days.Last-taskWindow })
 		recent, decisions, open = append(recent, line), append(decisions, itemLines(left.Decisions, s.SessionID())...), append(open, itemLines(left.Open, s.SessionID())...)
 	}
+	learnt, err := c.lessonLines(p)
+	if err != nil {
+		return err
+	}
 	remarks, err := c.Notes.Remarks(noteid.Project + p.Key)
 	for i, remark := range remarks {
 		remarks[i] = phrase.Shorten(remark, 300)
 	}
 	c.line("# %s: %s from %s to %s", p.Name, phrase.Count(len(p.Sessions), "session"), days.First, days.Last)
 	c.list("The user's notes on the project", remarks, 10)
+	c.list("Lessons: what keeps failing here, and what the user keeps having to say", learnt, 10)
 	c.list("Latest sessions", recent[:min(len(recent), sessionsListed)], sessionsListed)
 	c.list("Open tasks", open, 15)
 	c.list("Latest decisions", decisions, 15)
 	return err
+}
+
+func (c *call) lessonLines(p *history.Project) (lines []string, _ error) {
+	book, err := lessons.Open(c.Query)
+	if err != nil {
+		return nil, err
+	}
+	all, err := book.Of([]*history.Project{p}, lessons.Filter{Days: calendar.Always})
+	for _, l := range all {
+		lines = append(lines, phrase.Shorten(l.Heading(), 600)+" ("+l.Evidence()+")")
+	}
+	return lines, err
 }
 
 func byImportance(a, b query.Result) int {

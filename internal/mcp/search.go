@@ -22,8 +22,8 @@ type searchInput struct {
 }
 
 func (c *call) search(ctx context.Context, in searchInput) error {
-	if strings.TrimSpace(in.Query+in.File) == "" {
-		return errors.New("give a query or a file")
+	if strings.TrimSpace(in.Query+in.File+in.Kind) == "" {
+		return errors.New("give a query, a file or a kind")
 	}
 	projects, days, err := c.choose(in.selection)
 	if err != nil {

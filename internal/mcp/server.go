@@ -29,7 +29,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, rec
 		"commits, commands, errors and the user's own notes. Gives the best sessions first, each with the matching words in context.", (*call).search)
 	addTool(s, "session", "Read one earlier session. With only its id: what it achieved, decided and left open, as the user corrected it. "+
 		"With `around` or `page`: its conversation, a page at a time.", (*call).session)
-	addTool(s, "project", "Catch up on a project: its recent sessions, decisions and open tasks, as the user corrected and ticked them.", (*call).project)
+	addTool(s, "project", "Catch up on a project: its recent sessions, decisions and open tasks, as the user corrected and ticked them, and the failures and corrections that recur.", (*call).project)
 	addTool(s, "usage", "Sum sessions, active time, tokens and cost at API list prices.", (*call).usage)
 	err := s.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
 	if errors.Is(err, context.Canceled) {

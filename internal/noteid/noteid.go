@@ -130,6 +130,9 @@ func IsYours(id string) bool {
 	return strings.HasPrefix(id, DailyLink) || strings.HasPrefix(id, Section)
 }
 
+// LessonPoint starts the key of a lesson's line, where that of a point would stand. The lesson's id follows.
+const LessonPoint = "lesson "
+
 // LineKey returns the key of a point's line in a note.
 func LineKey(session, point string) string {
 	return fmt.Sprintf("%016x %s", xxhash.Sum64String(session), point)

@@ -19,6 +19,7 @@ type ProjectView struct {
 	Chart         Link
 	Files         []digest.FileTotal
 	Tasks         []TaskRow
+	Lessons       []Lesson
 	Decisions     []Decision // the latest first
 	Items         []Item
 	Sessions      []SessionRow
@@ -70,6 +71,7 @@ func (v ProjectView) Draft(t Templates) (vault.Draft, error) {
 		Files: block(markdown.Table([]string{"File", ">Sessions", ">Lines"}, files)), Tasks: block(taskTable(v.Tasks)),
 		Decisions: block(markdown.List("", append(decisions, p.andMore("more decisions", len(v.Decisions)-mostDecisions, "decisions")))),
 		WorkItems: block(markdown.Table([]string{"Key", "Title"}, items)), Sessions: block(sessionTable(v.Sessions))}
+	fields.Lessons = p.lessonList(v.Lessons)
 	if v.Earlier > 0 {
 		fields.Earlier = block(earlierSessions(v.Earlier))
 	}

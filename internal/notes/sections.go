@@ -81,12 +81,14 @@ type ProjectSectionView struct {
 	Sessions  []Mention
 	Decisions []Decision
 	Tasks     []TaskRow
+	Lessons   []Lesson
 }
 
 // Draft returns the section, which is empty if the project has no sessions.
 func (v ProjectSectionView) Draft(t Templates) (vault.Draft, error) {
 	fields := ProjectSectionFields{FigureFields: figureFields(v.Total), Name: v.Name, Sessions: sessionLines(v.Sessions)}
 	var p page
+	fields.Lessons = p.lessonList(v.Lessons)
 	for _, d := range v.Decisions {
 		fields.Decisions = append(fields.Decisions, fill.Markdown(d.line(&p)))
 	}

@@ -11,6 +11,7 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/lessons"
 	"vaultsync/internal/machines"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
@@ -118,6 +119,7 @@ type Scope struct {
 	Config    *config.Config
 	Ledger    *ledger.Reader
 	Query     *query.Query
+	Lessons   *lessons.Book
 	Machines  *machines.Group
 	Index     *publish.Index
 	Purge     ledger.Purge

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vaultsync/internal/history"
+	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
@@ -91,7 +92,10 @@ func projectSectionTargets(s *Scope) (targets []publish.Target, _ error) {
 	return targets, nil
 }
 
-type projectSectionSource struct{ Overview overview }
+type projectSectionSource struct {
+	Overview overview
+	Lessons  uint64 // their mark
+}
 
 const sectionSessions, sectionDecisions, sectionTasks = 10, 10, 15
 
@@ -101,7 +105,7 @@ func newProjectSectionSource(s *Scope, projects []*history.Project) projectSecti
 	if len(sessions) > 0 {
 		o.addSessions(sectionSessions, o.lastDay())
 	}
-	return projectSectionSource{o}
+	return projectSectionSource{o, s.Lessons.Mark(projects, calendar.Always.Last)}
 }
 
 func (p projectSectionSource) Render(e *publish.Edit) (err error) {
@@ -110,6 +114,9 @@ func (p projectSectionSource) Render(e *publish.Edit) (err error) {
 	if !e.Last {
 		view.Name = o.Work.Sessions[0].Project.Name
 		if view.Decisions, err = o.decisions(e.ID); err != nil {
+			return err
+		}
+		if view.Lessons, err = o.topLessons(e.ID); err != nil {
 			return err
 		}
 		if view.Tasks, err = o.taskRows(o.lastDay()); err != nil {

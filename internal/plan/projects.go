@@ -44,7 +44,8 @@ func projectTargets(s *Scope) (targets []publish.Target, _ error) {
 				for _, item := range items {
 					ids = append(ids, item.ID)
 				}
-				p := projectSource{overview{Work: work, Links: s.links(ids...), scope: s}, days, items, s.carried[id]}
+				p := projectSource{overview{Work: work, Links: s.links(ids...), scope: s}, days, items, s.carried[id],
+					s.Lessons.Mark([]*history.Project{project}, days.Last)}
 				p.Overview.addSessions(projectSessions, days.Last)
 				return p
 			}})
@@ -57,6 +58,7 @@ type projectSource struct {
 	Days     calendar.Range
 	Items    []machines.Item
 	Carried  []carriedText
+	Lessons  uint64 // their mark
 }
 
 func (p projectSource) Render(e *publish.Edit) (err error) {
@@ -75,6 +77,9 @@ func (p projectSource) Render(e *publish.Edit) (err error) {
 	}
 	view.Files = digest.MostChanged(stories, 10)
 	if view.Decisions, err = o.decisions(e.ID); err != nil {
+		return err
+	}
+	if view.Lessons, err = o.topLessons(e.ID); err != nil {
 		return err
 	}
 	if view.Tasks, err = o.taskRows(p.Days.Last); err != nil {

@@ -60,7 +60,7 @@ func reviews(prefix, kind string, periodOf func(calendar.Day) period) *Kind {
 				targets = append(targets, publish.Target{ID: p.ID, Path: s.path(kind, layout.Values{Date: p.Days.First.Time()}),
 					Activity: activity(s, both.Within(p.Days)), Renew: s.Renew, Source: func() publish.Source {
 						work := both.Within(p.Days)
-						return reviewSource{newOverview(s, both, sessionIDs(work.Sessions)...), p}
+						return reviewSource{newOverview(s, both, sessionIDs(work.Sessions)...), p, s.Lessons.Mark(projectsOf(work.Sessions), p.Days.Last)}
 					}})
 			}
 			return targets, nil
@@ -70,9 +70,10 @@ func reviews(prefix, kind string, periodOf func(calendar.Day) period) *Kind {
 type reviewSource struct {
 	Overview overview // of the period and the one before
 	Period   period
+	Lessons  uint64 // their mark
 }
 
-func (r reviewSource) Render(e *publish.Edit) error {
+func (r reviewSource) Render(e *publish.Edit) (err error) {
 	o, p := r.Overview, r.Period
 	work := o.Work.Within(p.Days)
 	o.scope.Query.Preload(work.Sessions)
@@ -80,6 +81,8 @@ func (r reviewSource) Render(e *publish.Edit) error {
 		This: o.periodRow(notes.Link{}, p.Days), Previous: o.periodRow(notes.Link{}, calendar.Range{First: o.Work.Days.First, Last: p.Days.First - 1})}
 	if p.Unit == "month" {
 		view.PlanCost = o.scope.Config.PlanCost
+	} else if view.Lessons, err = o.newLessons(work); err != nil {
+		return err
 	}
 	for _, f := range history.Dearest(work.Group(shortModel)) {
 		view.Models = append(view.Models, notes.Row{Name: notes.Link{Text: f.Key}, Figures: f})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -12,6 +13,7 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
 )
 
 // UseEdits has all that follows tell the sessions as you left them in a vault. It must not run beside other calls.
@@ -36,8 +38,26 @@ func (q *Query) UseEdits(v ledger.VaultID) (err error) {
 			s.EditsHash = xxhash.Sum64(data)
 		}
 	}
+	q.setLessonEditsApart()
 	return nil
 }
+
+// setLessonEditsApart keeps the edits to lessons out of the stories. Deleting the whole section dismisses nothing.
+func (q *Query) setLessonEditsApart() {
+	q.lessons = map[string]digest.Edit{}
+	for session, edits := range q.edits {
+		q.edits[session] = slices.DeleteFunc(edits, func(e digest.Edit) bool {
+			id, isLesson := strings.CutPrefix(e.Key, noteid.LessonPoint)
+			if isLesson && !e.Inferred {
+				q.lessons[id] = e
+			}
+			return isLesson
+		})
+	}
+}
+
+// LessonEdit returns what you changed of a lesson's line in its project's note, or the zero value.
+func (q *Query) LessonEdit(id string) digest.Edit { return q.lessons[id] }
 
 // Edits returns what you changed of a session.
 func (q *Query) Edits(s *history.Session) digest.Edits { return q.edits[s.ID()] }

@@ -36,6 +36,7 @@ type Query struct {
 	ledger  *ledger.Reader
 	stories storyCache
 	edits   map[string]digest.Edits       // by session
+	lessons map[string]digest.Edit        // your edits to their lines, by the lesson's id
 	counted map[string]bool               // as IsCountedHere gives it
 	recent  map[*history.Session]digested // those whose stories were built last
 }
@@ -191,6 +192,9 @@ func (q *Query) Minutes(s *history.Session) (minutes int) {
 	}
 	return max(1, minutes)
 }
+
+// Ledger returns the ledger that the history was read from.
+func (q *Query) Ledger() *ledger.Reader { return q.ledger }
 
 // Config returns the settings that the history was laid out with.
 func (q *Query) Config() *config.Config { return q.config }

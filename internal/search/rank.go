@@ -27,7 +27,8 @@ type candidate struct {
 	passages hits    // the same for each passage
 	required int     // how many of the phrases it holds
 	best     address
-	change   *change // the one that a search for a file found
+	latest   *passage // the one that a search for a kind alone found
+	change   *change  // the one that a search for a file found
 }
 
 // A ranker scores the documents that a request allows. It adds BM25 over whole documents, with a

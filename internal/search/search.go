@@ -126,7 +126,9 @@ func (d *document) end() int64 {
 
 func (s *Searcher) find(r *ranker, request Request) (found []*candidate, err error) {
 	terms := parse(request.Words)
-	if request.File == "" {
+	if request.File == "" && request.Kind != "" && len(terms) == 0 {
+		return s.latest(r, request)
+	} else if request.File == "" {
 		return r.rank(terms)
 	}
 	changes, err := s.changesTo(r.index, request.File, r.allowed)
@@ -147,6 +149,8 @@ func (s *Searcher) result(c *candidate, content content, terms []term, days cale
 	shown := content.passages[c.best.place()]
 	if c.change != nil {
 		shown = passage{file, c.change.at, c.change.path}
+	} else if c.latest != nil {
+		shown = *c.latest
 	} else if other := c.bestBesidesTitle(); shown.kind == title && other != 0 {
 		shown = content.passages[other.place()]
 	}

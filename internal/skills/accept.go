@@ -1,11 +1,12 @@
 package skills
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"vaultsync/internal/system/fileio"
 )
 
 // Accept writes c as the skill dir/NAME, creating dir if need be, and returns
@@ -35,26 +36,14 @@ func install(c Candidate, folder string) error {
 	}
 	defer os.RemoveAll(stage)
 	staged := filepath.Join(stage, c.Name)
-	if err := writeFile(filepath.Join(staged, "SKILL.md"), c.Draft(), 0o644); err != nil {
+	if err := fileio.Append(filepath.Join(staged, "SKILL.md"), c.Draft(), 0o644); err != nil {
 		return err
 	}
 	if c.Type == Executable {
-		if err := writeFile(filepath.Join(staged, filepath.FromSlash(scriptPath)), scriptText(c), 0o755); err != nil {
+		if err := fileio.Append(filepath.Join(staged, filepath.FromSlash(scriptPath)), scriptText(c), 0o755); err != nil {
 			return err
 		}
 	}
 	// Renaming a folder fails if another program has taken the name meanwhile.
 	return os.Rename(staged, folder)
-}
-
-func writeFile(name, text string, mode fs.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return errors.Join(err, file.Sync(), file.Close())
 }

@@ -3,17 +3,19 @@ package skills
 import (
 	"strings"
 	"testing"
+
+	"vaultsync/internal/recur"
 )
 
-func actionsOf(step Step) []action {
-	return newNormaliser([]Session{{Steps: []Step{step}}}).actions(step)
+func actionsOf(step recur.Step) []recur.Action {
+	return newNormaliser([]Session{{Steps: []recur.Step{step}}}).actions(step)
 }
 
 // describeActions marks specific actions with * and notable ones with +.
-func describeActions(step Step) string {
+func describeActions(step recur.Step) string {
 	var texts []string
 	for _, a := range actionsOf(step) {
-		texts = append(texts, map[weight]string{notable: "+", specific: "*"}[a.weight]+stepText(a.head(), a.flags))
+		texts = append(texts, map[recur.Weight]string{recur.Notable: "+", recur.Specific: "*"}[a.Weight]+stepText(a.Head(), a.Flags))
 	}
 	return strings.Join(texts, "; ")
 }
@@ -77,7 +79,7 @@ func TestShareable(t *testing.T) {
 		{"tool !`id`", ""},
 		{"tool \x1b[2J", ""},
 	} {
-		s := sample{occurrence{action: &action{example: tc[0]}}, &Session{Root: "/home/dev/shop"}}
+		s := sample{occurrence{Action: &recur.Action{example: tc[0]}}, &Session{Root: "/home/dev/shop"}}
 		if got := s.shareable(); got != tc[1] {
 			t.Errorf("%q: got %q, want %q", tc[0], got, tc[1])
 		}
@@ -90,11 +92,11 @@ func FuzzNormalise(f *testing.F) {
 	f.Add("mcp__a__b", "", "")
 	f.Add("Edit", "", "a/b.sql")
 	f.Fuzz(func(t *testing.T, tool, command, path string) {
-		for _, a := range actionsOf(annotated(Step{Tool: tool, Command: command, Path: path})) {
-			if text := stepText(a.head(), a.flags); text == "" || strings.ContainsAny(text, "`'\"\n\r\x1b<>[]|$/\\#%") {
+		for _, a := range actionsOf(annotated(recur.Step{Tool: tool, Command: command, Path: path})) {
+			if text := stepText(a.Head(), a.Flags); text == "" || strings.ContainsAny(text, "`'\"\n\r\x1b<>[]|$/\\#%") {
 				t.Errorf("step text %q is not plain", text)
 			}
-			s := sample{occurrence{action: &a}, &Session{Root: "/home/dev"}}
+			s := sample{occurrence{Action: &a}, &Session{Root: "/home/dev"}}
 			if text := s.shareable(); strings.ContainsAny(text, "`\n") {
 				t.Errorf("%q would break out of its fence", text)
 			}

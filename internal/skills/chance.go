@@ -3,6 +3,8 @@ package skills
 import (
 	"math"
 	"slices"
+
+	"vaultsync/internal/recur"
 )
 
 const (
@@ -12,24 +14,21 @@ const (
 	minLift = 2
 )
 
-// isMost reports whether part is at least three fifths of whole.
-func isMost(part, whole int) bool { return part*5 >= whole*3 }
-
 // belongs decides whether x is a step of p, which was seen in so many sessions,
 // or something that merely happened nearby.
 func (h *corpus) belongs(x *extension, p pattern, sessions int) bool {
 	u := h.tokens[x.token]
 	var regular bool
 	switch {
-	case u.weight == everyday && len(p.tokens) >= minSteps:
+	case u.weight == recur.Everyday && len(p.tokens) >= minSteps:
 		regular = len(x.sessions) == sessions // it adds too little to cost a session
-	case u.weight == everyday:
-		regular = isMost(len(x.sessions), sessions)
+	case u.weight == recur.Everyday:
+		regular = recur.IsMost(len(x.sessions), sessions)
 	case len(p.tokens) == 1:
 		// A seed may have other uses. One with many is reached from its rarer partner instead.
 		regular = len(x.sessions)*3 >= sessions
 	default:
-		regular = isMost(len(x.sessions), sessions) || u.weight == specific && isMost(len(x.hits), len(u.places))
+		regular = recur.IsMost(len(x.sessions), sessions) || u.weight == recur.Specific && recur.IsMost(len(x.hits), len(u.places))
 	}
 	return regular && (h.beatsChance(x, p) || h.isTiedToEnd(x, p)) && !h.wraps(x, p)
 }
@@ -38,15 +37,15 @@ func (h *corpus) belongs(x *extension, p pattern, sessions int) bool {
 // over all uses of that step. In a loop, turns that skip a step of p would
 // otherwise make x look common elsewhere.
 func (h *corpus) isTiedToEnd(x *extension, p pattern) bool {
-	if h.tokens[x.token].weight != specific || x.slot > 0 && x.slot < len(p.tokens) {
+	if h.tokens[x.token].weight != recur.Specific || x.slot > 0 && x.slot < len(p.tokens) {
 		return false
 	}
 	end := side{p.tokens[max(0, x.slot-1)], min(1, x.slot)}
 	if h.tied[end] == nil {
 		h.tied[end] = map[token]bool{}
 		standalone := h.unclaimed(end.token)
-		for t, beside := range h.extensionsAt(standalone, end.slot, specific) {
-			h.tied[end][t] = isMost(len(beside.hits), len(standalone.runs)) && h.beatsChance(beside, standalone)
+		for t, beside := range h.extensionsAt(standalone, end.slot, recur.Specific) {
+			h.tied[end][t] = recur.IsMost(len(beside.hits), len(standalone.runs)) && h.beatsChance(beside, standalone)
 		}
 	}
 	return h.tied[end][x.token]
@@ -61,7 +60,7 @@ type side struct {
 // wraps reports whether x joins p only from another turn of a loop. In "take,
 // do, close, take, do, close", close comes before take too, but not the first time.
 func (h *corpus) wraps(x *extension, p pattern) bool {
-	if isMost(len(p.sessions()), len(p.runs)) {
+	if recur.IsMost(len(p.sessions()), len(p.runs)) {
 		return false // few sessions run p twice
 	}
 	first := func(t token, session int) int {
@@ -76,7 +75,7 @@ func (h *corpus) wraps(x *extension, p pattern) bool {
 			wrapped++
 		}
 	}
-	return isMost(wrapped, len(x.sessions))
+	return recur.IsMost(wrapped, len(x.sessions))
 }
 
 // beatsChance asks both ways round whether x and p meet by accident: a common

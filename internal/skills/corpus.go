@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"vaultsync/internal/recur"
 )
 
 // token numbers a kind of action. Actions with one token are the same step.
@@ -11,7 +13,7 @@ type token int
 
 // occurrence is one action at its place in a session.
 type occurrence struct {
-	*action
+	*recur.Action
 	token   token
 	call    int // the index of its tool call
 	failed  bool
@@ -25,7 +27,7 @@ type place struct{ session, index int }
 // tokenUse is where one token occurs.
 type tokenUse struct {
 	head   string
-	weight weight
+	weight recur.Weight
 	places []place
 	// calls is the number of tool calls in the projects that use the token.
 	calls int
@@ -46,7 +48,7 @@ func newCorpus(sessions []Session) *corpus {
 		for call, step := range session.Steps {
 			actions := h.actions(step)
 			for i := range actions {
-				h.events[s] = append(h.events[s], occurrence{action: &actions[i], call: call, failed: step.Failed})
+				h.events[s] = append(h.events[s], occurrence{Action: &actions[i], call: call, failed: step.Failed})
 			}
 		}
 	}
@@ -63,15 +65,15 @@ func newCorpus(sessions []Session) *corpus {
 func (h *corpus) numberHeads() {
 	type kind struct {
 		head   string
-		weight weight
+		weight recur.Weight
 	}
 	isName := h.names()
 	tokens := map[kind]token{}
 	for _, events := range h.events {
 		for i, e := range events {
-			k := kind{e.head(), e.weight}
-			if e.guessed && isName[k.head] {
-				k.head = e.tool
+			k := kind{e.Head(), e.Weight}
+			if e.Guessed && isName[k.head] {
+				k.head = e.Tool
 			}
 			if _, ok := tokens[k]; !ok {
 				tokens[k] = token(len(h.tokens))
@@ -89,9 +91,9 @@ func (h *corpus) names() set {
 	byHead, byTool, toolOf := map[string][]int{}, map[string][]int{}, map[string]string{}
 	for s, events := range h.events {
 		for _, e := range events {
-			if e.guessed {
-				head := e.head()
-				byHead[head], byTool[e.tool], toolOf[head] = appendNew(byHead[head], s), appendNew(byTool[e.tool], s), e.tool
+			if e.Guessed {
+				head := e.Head()
+				byHead[head], byTool[e.Tool], toolOf[head] = appendNew(byHead[head], s), appendNew(byTool[e.Tool], s), e.Tool
 			}
 		}
 	}
@@ -103,7 +105,7 @@ func (h *corpus) names() set {
 	for head, sessions := range byHead {
 		tool := toolOf[head]
 		isLocal := !h.reachOf(sessions).meets(reach{minSessions, min(minProjects, toolProjects[tool])})
-		names[head] = isLocal || isFileExtension(path.Ext(tool)) && !isMost(len(sessions), len(byTool[tool]))
+		names[head] = isLocal || recur.IsFileExtension(path.Ext(tool)) && !recur.IsMost(len(sessions), len(byTool[tool]))
 	}
 	return names
 }

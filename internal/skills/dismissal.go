@@ -3,6 +3,8 @@ package skills
 import (
 	"slices"
 	"strings"
+
+	"vaultsync/internal/recur"
 )
 
 // Dismissal is what the caller stores to keep a candidate from coming back.
@@ -24,9 +26,9 @@ func (d Dismissal) Matches(c Candidate) bool {
 			dismissed[at] = head // "gh pr" stands for "gh pr create".
 		}
 	}
-	kept := shared(specific, dismissed)
+	kept := recur.Shared(specific, dismissed)
 	return kept == len(specific) && kept > 0 ||
-		kept >= minSpecific && kept*2 >= len(specific) && isMost(shared(steps, dismissed), min(len(steps), len(dismissed)))
+		kept >= minSpecific && kept*2 >= len(specific) && recur.IsMost(recur.Shared(steps, dismissed), min(len(steps), len(dismissed)))
 }
 
 func headsOf(texts []string) []string {

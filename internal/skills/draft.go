@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"vaultsync/internal/recur"
 	"vaultsync/internal/text/markdown"
 	"vaultsync/internal/text/phrase"
 )
@@ -83,7 +84,7 @@ func (s CandidateStep) instruction() string {
 		return fmt.Sprintf("Call the `%s` tool of the MCP server `%s`.", rest, server)
 	case s.Purpose != "":
 		return s.Purpose + ": " + command
-	case tool != editTool:
+	case tool != recur.EditTool:
 		return "Run " + command + "."
 	case rest == "source" || rest == "workflow" || rest == "migration":
 		return "Edit the " + rest + " files."
@@ -130,5 +131,5 @@ func (c Candidate) references() string {
 }
 
 func isShellStep(text string) bool {
-	return !strings.HasPrefix(text, editTool+" ") && !strings.HasPrefix(text, "mcp:")
+	return !strings.HasPrefix(text, recur.EditTool+" ") && !strings.HasPrefix(text, "mcp:")
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"vaultsync/internal/recur"
 )
 
 // Bounds on what is read of one skill, which may ship data or dependencies.
@@ -105,7 +107,7 @@ func (e *Existing) add(text string) {
 		e.lines = map[string][]int{}
 	}
 	for line := range strings.Lines(text) {
-		for _, word := range wordsOf(line) {
+		for _, word := range recur.WordsOf(line) {
 			e.lines[word] = appendNew(e.lines[word], e.count)
 		}
 		if !strings.HasSuffix(strings.TrimSpace(line), `\`) {
@@ -119,7 +121,7 @@ func (e *Existing) add(text string) {
 func (e Existing) mentions(heads []string) int {
 	n := 0
 	for _, head := range heads {
-		words := wordsOf(strings.TrimPrefix(strings.TrimPrefix(head, "mcp:"), "npm run "))
+		words := recur.WordsOf(strings.TrimPrefix(strings.TrimPrefix(head, "mcp:"), "npm run "))
 		if len(words) > 0 && slices.ContainsFunc(e.lines[words[0]], func(line int) bool { return e.hasAll(line, words) }) {
 			n++
 		}

@@ -3,6 +3,8 @@ package skills
 import (
 	"cmp"
 	"slices"
+
+	"vaultsync/internal/recur"
 )
 
 // maxEverydayReach is how many calls before or after a procedure an everyday step may lie.
@@ -31,7 +33,7 @@ func (x *extension) apply(p pattern) pattern {
 
 // bestExtension returns the step that belongs to p in the most sessions.
 // Of equals it takes the rarer, which is less likely to be there by accident.
-func (h *corpus) bestExtension(p pattern, minWeight weight, floor reach) (*extension, bool) {
+func (h *corpus) bestExtension(p pattern, minWeight recur.Weight, floor reach) (*extension, bool) {
 	sessions := len(p.sessions())
 	if sessions < floor.sessions {
 		return nil, false
@@ -55,18 +57,18 @@ func (h *corpus) bestExtension(p pattern, minWeight weight, floor reach) (*exten
 }
 
 // extensionsAt collects the tokens found in one slot of p's runs.
-func (h *corpus) extensionsAt(p pattern, slot int, minWeight weight) map[token]*extension {
+func (h *corpus) extensionsAt(p pattern, slot int, minWeight recur.Weight) map[token]*extension {
 	found := map[token]*extension{}
 	for n, r := range p.runs {
 		events := h.events[r.session]
 		first, last, direction := h.slotRange(p, n, slot)
 		for i := first; i*direction <= last*direction; i += direction {
 			e := events[i]
-			if e.claimed || e.weight < minWeight || slices.Contains(p.tokens, e.token) {
+			if e.claimed || e.Weight < minWeight || slices.Contains(p.tokens, e.token) {
 				continue
 			}
 			distance := distanceToRun(events, r, slot, i)
-			if e.weight == everyday && (slot == 0 || slot == len(r.at)) && distance > maxEverydayReach {
+			if e.Weight == recur.Everyday && (slot == 0 || slot == len(r.at)) && distance > maxEverydayReach {
 				continue
 			}
 			x := found[e.token]
@@ -113,7 +115,7 @@ func gapEnd(events []occurrence, from, direction int) int {
 			break
 		}
 		end = next
-		if events[end].weight == specific {
+		if events[end].Weight == recur.Specific {
 			unrelated++
 		}
 	}

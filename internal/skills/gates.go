@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vaultsync/internal/recur"
 	"vaultsync/internal/text/phrase"
 )
 
@@ -47,11 +48,11 @@ func (e *evaluator) evaluate(procedures []procedure) {
 // or most of them when c was seen only in whole's sessions.
 func (c Candidate) isFragmentOf(whole Candidate) bool {
 	steps := c.specificSteps()
-	common := shared(steps, whole.specificSteps())
-	if common == 0 || !isMost(common, len(steps)) {
+	common := recur.Shared(steps, whole.specificSteps())
+	if common == 0 || !recur.IsMost(common, len(steps)) {
 		return false
 	}
-	return common*4 >= len(steps)*3 || shared(c.Sessions, whole.Sessions) == len(c.Sessions)
+	return common*4 >= len(steps)*3 || recur.Shared(c.Sessions, whole.Sessions) == len(c.Sessions)
 }
 
 func (e *evaluator) decide(p procedure) {
@@ -118,7 +119,7 @@ func (e *evaluator) distinctiveness(p procedure) Verdict {
 	v := Verdict{Name: distinctivenessGate, Heuristic: true, Passed: true}
 	v.Evidence = "no existing skill mentions most of its specific steps"
 	for _, skill := range e.existing {
-		if n := skill.mentions(steps); isMost(n, len(steps)) {
+		if n := skill.mentions(steps); recur.IsMost(n, len(steps)) {
 			v.Passed = false
 			v.Evidence = fmt.Sprintf("the skill %s mentions %d of its %s", skill.Name, n, phrase.Count(len(steps), "specific step"))
 			break
@@ -144,7 +145,7 @@ func documentability(p procedure) Verdict {
 func teachability(p procedure) Verdict {
 	v := Verdict{Name: "Teachability", Heuristic: true}
 	order := fmt.Sprintf("this order in %d of the %d sessions that have all the steps", len(p.Sessions), p.withAllSteps)
-	if !isMost(len(p.Sessions), p.withAllSteps) {
+	if !recur.IsMost(len(p.Sessions), p.withAllSteps) {
 		v.Evidence = "no settled order: " + order
 		return v
 	}

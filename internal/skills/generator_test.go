@@ -9,26 +9,27 @@ import (
 
 	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/agent/event"
+	"vaultsync/internal/recur"
 )
 
 var firstDay = time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)
 
 // stepOf reads a step in the tests' shorthand: "Edit PATH", "Read PATH", an MCP
 // tool's name or a shell command, with "! " in front if it failed.
-func stepOf(text string) Step {
+func stepOf(text string) recur.Step {
 	text, failed := strings.CutPrefix(text, "! ")
 	tool, rest, _ := strings.Cut(text, " ")
 	switch {
 	case tool == "Edit" || tool == "Write" || tool == "Read" || tool == "Grep":
-		return annotated(Step{Tool: tool, Path: rest, Failed: failed})
+		return annotated(recur.Step{Tool: tool, Path: rest, Failed: failed})
 	case strings.HasPrefix(tool, "mcp__"):
-		return annotated(Step{Tool: tool, Failed: failed})
+		return annotated(recur.Step{Tool: tool, Failed: failed})
 	}
-	return annotated(Step{Tool: "Bash", Command: text, Failed: failed})
+	return annotated(recur.Step{Tool: "Bash", Command: text, Failed: failed})
 }
 
 // annotated adds what Claude Code's name for a tool says about it.
-func annotated(s Step) Step {
+func annotated(s recur.Step) recur.Step {
 	call := event.Event{Kind: event.Call, Name: s.Tool}
 	claude.Agent{}.Annotate(&call)
 	s.Kind, s.Service = call.Tool, call.Detail
@@ -98,7 +99,7 @@ type generator struct{ *rand.Rand }
 
 func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
 
-func (g generator) step(template, root string) Step {
+func (g generator) step(template, root string) recur.Step {
 	return stepOf(strings.NewReplacer(
 		"{word}", g.pick("billing", "cart", "search", "users", "orders", "mailer", "ledger", "feeds", "photos", "quotes", "rates", "teams"),
 		"{n}", fmt.Sprint(100+g.IntN(9000)), "{root}", root,
@@ -128,8 +129,8 @@ func (g generator) episode(project int) []string {
 	return []string{g.pick(stray...)}
 }
 
-func (g generator) work(project, episodes int, root string) []Step {
-	var steps []Step
+func (g generator) work(project, episodes int, root string) []recur.Step {
+	var steps []recur.Step
 	for range episodes {
 		for _, template := range g.episode(project) {
 			steps = append(steps, g.step(template, root))
@@ -177,7 +178,7 @@ func (g generator) hosts(p planted, count int, others []int) []int {
 
 // plant inserts p at a random place, with up to two episodes between its steps.
 func (g generator) plant(p planted, s *Session, project int) {
-	var steps []Step
+	var steps []recur.Step
 	for _, template := range p.steps {
 		steps = append(steps, g.step(template, s.Root))
 		steps = append(steps, g.work(project, g.IntN(3), s.Root)...)

@@ -3,6 +3,8 @@ package skills
 import (
 	"cmp"
 	"slices"
+
+	"vaultsync/internal/recur"
 )
 
 // Two steps of a run may lie this far apart, whichever limit comes first.
@@ -70,7 +72,7 @@ func (h *corpus) nearMisses() []pattern {
 func (h *corpus) seeds(floor reach) []token {
 	var seeds []token
 	for t, u := range h.tokens {
-		if u.weight == specific && h.reachOf(h.sessionsUsing(token(t))).meets(floor) {
+		if u.weight == recur.Specific && h.reachOf(h.sessionsUsing(token(t))).meets(floor) {
 			seeds = append(seeds, token(t))
 		}
 	}
@@ -95,7 +97,7 @@ func (h *corpus) claim(p pattern) {
 	for _, r := range p.runs {
 		for _, i := range r.at {
 			e := &h.events[r.session][i]
-			e.claimed = e.weight != everyday
+			e.claimed = e.Weight != recur.Everyday
 		}
 	}
 }
@@ -103,7 +105,7 @@ func (h *corpus) claim(p pattern) {
 func (h *corpus) specificCount(p pattern) int {
 	n := 0
 	for _, t := range p.tokens {
-		if h.tokens[t].weight == specific {
+		if h.tokens[t].weight == recur.Specific {
 			n++
 		}
 	}
@@ -113,7 +115,7 @@ func (h *corpus) specificCount(p pattern) int {
 // grow adds specific steps and notable edits while it can, and only then the
 // everyday steps that go with them.
 func (h *corpus) grow(p pattern, floor reach) pattern {
-	for _, minWeight := range []weight{notable, everyday} {
+	for _, minWeight := range []recur.Weight{recur.Notable, recur.Everyday} {
 		for len(p.tokens) < maxSteps {
 			best, ok := h.bestExtension(p, minWeight, floor)
 			if !ok {

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"hash/crc32"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"vaultsync/internal/text/phrase"
+	"vaultsync/internal/recur"
 )
 
 const (
@@ -20,11 +19,11 @@ const (
 // specific steps, else after its commands.
 func nameFor(c Candidate, topic []string) string {
 	steps := slices.DeleteFunc(slices.Clone(c.Steps), func(s CandidateStep) bool { return !s.Specific })
-	first, last := termsOf(steps[0].Purpose), termsOf(steps[len(steps)-1].Purpose)
+	first, last := recur.TermsOf(steps[0].Purpose), recur.TermsOf(steps[len(steps)-1].Purpose)
 	choices := [][]string{topic[:min(len(topic), 4)]}
 	if len(first) > 0 && len(last) > 0 {
 		first, last = first[:min(len(first), 3)], last[:min(len(last), 3)]
-		choices = append(choices, slices.Concat(first, without(last, first)))
+		choices = append(choices, recur.TermsOf(strings.Join(slices.Concat(first, last), " ")))
 	}
 	for _, words := range choices {
 		for len(strings.Join(words, "-")) > maxName {
@@ -53,7 +52,7 @@ func (c Candidate) commandName() string {
 		words = longer
 	}
 	name := strings.Join(words, "-")
-	if name == "" || !isLetter(name[0]) {
+	if name == "" || !recur.IsLetter(name[0]) {
 		name = "run-" + name
 	}
 	return cutName(name, maxName)
@@ -65,17 +64,10 @@ func nameWords(head string) []string {
 		head = strings.TrimPrefix(head, prefix)
 	}
 	program, rest, _ := strings.Cut(head, " ")
-	if ext := path.Ext(program); isFileExtension(ext) {
+	if ext := path.Ext(program); recur.IsFileExtension(ext) {
 		program = strings.TrimSuffix(program, ext)
 	}
-	return wordsOf(program + " " + rest)
-}
-
-var notASCII = regexp.MustCompile(`[^[:ascii:]]+`)
-
-// wordsOf returns the runs of ASCII letters and digits in text, in lower case.
-func wordsOf(text string) []string {
-	return phrase.SplitWords(notASCII.ReplaceAllString(strings.ToLower(text), " "), "")
+	return recur.WordsOf(program + " " + rest)
 }
 
 func cutName(name string, limit int) string {
@@ -117,5 +109,5 @@ func assignNames(candidates []Candidate, opts Options) {
 }
 
 func isValidName(name string) bool {
-	return name != "" && len(name) <= maxName && isLetter(name[0]) && name == strings.Join(wordsOf(name), "-")
+	return name != "" && len(name) <= maxName && recur.IsLetter(name[0]) && name == strings.Join(recur.WordsOf(name), "-")
 }

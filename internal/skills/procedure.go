@@ -5,6 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"vaultsync/internal/recur"
+	"vaultsync/internal/text/phrase"
 )
 
 // procedure is a pattern in words, with the facts that the gates ask about.
@@ -51,7 +54,7 @@ type sample struct {
 	session *Session
 }
 
-func (s sample) step() Step { return s.session.Steps[s.call] }
+func (s sample) step() recur.Step { return s.session.Steps[s.call] }
 
 // samples returns one step from each session's last run, which is the
 // likeliest to have been right.
@@ -67,29 +70,29 @@ func (h *corpus) samples(p pattern, slot int) []sample {
 
 func (p *procedure) addStep(u tokenUse, seen []sample) {
 	flags := usualFlags(seen)
-	step := CandidateStep{Text: stepText(u.head, flags), Specific: u.weight == specific}
+	step := CandidateStep{Text: stepText(u.head, flags), Specific: u.weight == recur.Specific}
 	step.Example, step.Shareable = examples(seen, flags)
 	unrepeatable := 0
 	for _, s := range seen {
 		if s.failure != nil && !s.failed {
 			step.Retries++
 		}
-		if s.unrepeatable {
+		if s.Unrepeatable {
 			unrepeatable++
 		}
 	}
 	p.Steps = append(p.Steps, step)
 	switch u.weight {
-	case notable:
+	case recur.Notable:
 		p.notable++
-	case specific:
+	case recur.Specific:
 		p.specific++
 		p.flags = append(p.flags, flags...)
 		if unrepeatable == len(seen) {
 			p.unrepeatable++
 		}
 	}
-	if tool := seen[0].tool; !slices.Contains(p.tools, tool) {
+	if tool := seen[0].Tool; !slices.Contains(p.tools, tool) {
 		p.tools = append(p.tools, tool)
 	}
 }
@@ -97,11 +100,11 @@ func (p *procedure) addStep(u tokenUse, seen []sample) {
 func usualFlags(seen []sample) []string {
 	uses := map[string]int{}
 	for _, s := range seen {
-		for _, flag := range s.flags {
+		for _, flag := range s.Flags {
 			uses[flag]++
 		}
 	}
-	maps.DeleteFunc(uses, func(_ string, n int) bool { return !isMost(n, len(seen)) })
+	maps.DeleteFunc(uses, func(_ string, n int) bool { return !recur.IsMost(n, len(seen)) })
 	return slices.Sorted(maps.Keys(uses))
 }
 
@@ -121,8 +124,8 @@ func stepText(head string, flags []string) string {
 // that the choice stays as sessions are added.
 func examples(seen []sample, flags []string) (example, shareable string) {
 	penalty := func(s sample) int {
-		n := len(flags) - shared(flags, s.flags)
-		if s.failed || s.unrepeatable {
+		n := len(flags) - recur.Shared(flags, s.Flags)
+		if s.failed || s.Unrepeatable {
 			n += len(flags) + 1
 		}
 		return n
@@ -134,23 +137,13 @@ func examples(seen []sample, flags []string) (example, shareable string) {
 			break
 		}
 	}
-	return shorten(best[0].example), shareable
-}
-
-// shorten returns the start of text's first line.
-func shorten(text string) string {
-	short, _, _ := strings.Cut(text, "\n")
-	short = strings.ToValidUTF8(short[:min(len(short), maxExample)], "")
-	if short != text {
-		short += " …"
-	}
-	return short
+	return recur.FirstLine(best[0].Example), shareable
 }
 
 func (h *corpus) sessionsWithAllSteps(p pattern) int {
 	steps, held := 0, map[int]int{}
 	for _, t := range p.tokens {
-		if h.tokens[t].weight != everyday {
+		if h.tokens[t].weight != recur.Everyday {
 			steps++
 			for _, s := range h.sessionsUsing(t) {
 				held[s]++
@@ -159,4 +152,21 @@ func (h *corpus) sessionsWithAllSteps(p pattern) int {
 	}
 	maps.DeleteFunc(held, func(_, n int) bool { return n < steps })
 	return len(held)
+}
+
+// shareable returns the portable example, or "" if it would still hold something personal or be incomplete.
+func (s sample) shareable() string {
+	if text := s.portable(); !s.Unrepeatable && recur.IsShareable(text) {
+		return text
+	}
+	return ""
+}
+
+// portable returns the example without continued lines and personal folders.
+func (s sample) portable() string {
+	text := strings.ReplaceAll(s.Example, " \\\n", " ")
+	if text != s.Example {
+		text = phrase.OneLine(text)
+	}
+	return recur.WithoutFolders(text, s.session.Root)
 }

@@ -15,6 +15,7 @@ import (
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/project"
 	"vaultsync/internal/query"
+	"vaultsync/internal/recur"
 	"vaultsync/internal/system/parallel"
 	"vaultsync/internal/system/trouble"
 )
@@ -88,21 +89,9 @@ func minable(q *query.Query, days calendar.Range, home string) ([]Session, error
 		sessions = slices.DeleteFunc(sessions, func(s *history.Session) bool { return s.Days[0] < first })
 	}
 	return parallel.Map(sessions, func(s *history.Session) (Session, error) {
-		mined := Session{ID: s.ID(), Project: s.Project.Name, Start: time.UnixMilli(s.Start()), Root: filepath.FromSlash(project.Expand(s.Root, home))}
 		outline, err := q.Outline(s)
-		for _, step := range outline.Steps {
-			each := Step{Kind: step.Kind, Tool: step.Tool, Service: step.Service, Path: step.Path, Failed: step.Failed, Request: step.Turn.Request}
-			if step.IsShell() {
-				each.Command, each.Purpose = step.Code, step.Text
-			}
-			if step.Failed {
-				each.Output = step.Output
-			}
-			if !step.Rejected {
-				mined.Steps = append(mined.Steps, each)
-			}
-		}
-		return mined, err
+		return Session{ID: s.ID(), Project: s.Project.Name, Start: time.UnixMilli(s.Start()),
+			Root: filepath.FromSlash(project.Expand(s.Root, home)), Steps: recur.StepsOf(outline)}, err
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vaultsync/internal/recur"
 	"vaultsync/internal/text/shell"
 )
 
@@ -22,9 +23,9 @@ func (h *corpus) script(p pattern) []string {
 		seen := h.samples(p, slot)
 		command := seen[0].shareable()
 		differs := func(s sample) bool {
-			return !s.standalone || s.failed || s.unrepeatable || s.example != seen[0].example
+			return !s.Standalone || s.failed || s.Unrepeatable || s.Example != seen[0].Example
 		}
-		if command != seen[0].example || strings.ContainsAny(command, `$~\`) || slices.ContainsFunc(seen, differs) {
+		if command != seen[0].Example || strings.ContainsAny(command, `$~\`) || slices.ContainsFunc(seen, differs) {
 			return nil
 		}
 		// The stages of a pipeline share one command.
@@ -40,7 +41,7 @@ func (h *corpus) script(p pattern) []string {
 func (h *corpus) changesFolder(r run) bool {
 	events := h.events[r.session]
 	calls := h.sessions[r.session].Steps[events[r.at[0]].call:events[r.at[len(r.at)-1]].call]
-	return slices.ContainsFunc(calls, func(s Step) bool { return strings.HasPrefix(s.Command, "cd ") })
+	return slices.ContainsFunc(calls, func(s recur.Step) bool { return strings.HasPrefix(s.Command, "cd ") })
 }
 
 // scriptText returns an executable skill's script. The commands come from

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"vaultsync/internal/recur"
 )
 
 // commonSequences returns the commonest runs of three everyday actions. None can pass
@@ -17,7 +19,7 @@ func (h *corpus) commonSequences() []pattern {
 			three := events[i : i+minSteps]
 			key := triple{three[0].token, three[1].token, three[2].token}
 			counted := len(runs[key]) > 0 && runs[key][len(runs[key])-1].session == s
-			if !counted && key[0] != key[2] && !slices.ContainsFunc(three, func(e occurrence) bool { return e.weight == specific }) {
+			if !counted && key[0] != key[2] && !slices.ContainsFunc(three, func(e occurrence) bool { return e.Weight == recur.Specific }) {
 				runs[key] = append(runs[key], run{s, []int{i, i + 1, i + 2}})
 			}
 		}
@@ -30,20 +32,9 @@ func (h *corpus) commonSequences() []pattern {
 		if len(runs[key]) < minSessions || len(found) == maxRejectedPerGate {
 			break
 		}
-		if !slices.ContainsFunc(found, func(p pattern) bool { return shared(p.tokens, key[:]) > 1 }) {
+		if !slices.ContainsFunc(found, func(p pattern) bool { return recur.Shared(p.tokens, key[:]) > 1 }) {
 			found = append(found, pattern{tokens: key[:], runs: runs[key]})
 		}
 	}
 	return found
-}
-
-// shared counts the elements of a that are in b.
-func shared[T comparable](a, b []T) int {
-	n := 0
-	for _, element := range a {
-		if slices.Contains(b, element) {
-			n++
-		}
-	}
-	return n
 }

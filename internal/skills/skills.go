@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"vaultsync/internal/agent/event"
+	"vaultsync/internal/recur"
 )
 
 const (
@@ -27,26 +27,13 @@ const (
 	maxRejectedPerGate = 10
 )
 
-// Step is one tool call, already redacted.
-type Step struct {
-	Kind    event.ToolKind
-	Tool    string // as the agent calls it
-	Service string // an MCP call's server and tool, with a space between
-	Command string // the shell command, which may be cut short
-	Path    string // the file that the tool worked on
-	Failed  bool
-	Request string // what you had asked for
-	Purpose string // a shell call's own description
-	Output  string // an excerpt, if it failed
-}
-
 // Session is one session's tool calls in order. The caller removes copied
 // history and gives all worktrees of a repository one Project.
 type Session struct {
 	ID, Project string
 	Root        string // the project's folder
 	Start       time.Time
-	Steps       []Step
+	Steps       []recur.Step
 }
 
 // Options narrows what Discover proposes. The zero value works.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"vaultsync/internal/recur"
 	"vaultsync/internal/text/phrase"
 )
 
@@ -31,7 +32,7 @@ func (h *corpus) teach(p procedure) Candidate {
 			steps = append(steps, sample{h.events[r.session][i], &h.sessions[r.session]})
 		}
 		if n == 0 || runs[n-1][0].session != steps[0].session {
-			first := steps[slices.IndexFunc(steps, func(s sample) bool { return s.weight == specific })]
+			first := steps[slices.IndexFunc(steps, func(s sample) bool { return s.Weight == recur.Specific })]
 			requests = append(requests, sentence(first.request(), first.session.Project))
 		}
 		runs = append(runs, steps)
@@ -46,12 +47,12 @@ func (h *corpus) teach(p procedure) Candidate {
 		step := &c.Steps[slot]
 		step.Purpose = purposeOf(h.uses(p.pattern, slot))
 		if step.Specific || step.Retries > 1 { // One failed test or build belongs to the task of the day.
-			step.Pitfalls = h.pitfallsOf(seen)
+			step.Pitfalls = pitfallsOf(seen)
 		}
 		if isShellStep(step.Text) && !model[slot].failed {
 			step.Command = names.command(model[slot], seen)
 		}
-		stepTerms = append(stepTerms, termsOf(step.Text+" "+step.Purpose)...)
+		stepTerms = append(stepTerms, recur.TermsOf(step.Text+" "+step.Purpose)...)
 	}
 	var topic []string
 	c.Requests, topic = agreedRequests(requests, stepTerms)
@@ -63,7 +64,7 @@ func (h *corpus) teach(p procedure) Candidate {
 // which do the same job and so help to tell a typical description from an odd one.
 func (h *corpus) uses(p pattern, slot int) []sample {
 	use, sessions := h.tokens[p.tokens[slot]], p.sessions()
-	if use.weight != specific {
+	if use.weight != recur.Specific {
 		return spread(h.samples(p, slot))
 	}
 	var seen []sample
@@ -83,7 +84,7 @@ func (s sample) request() string {
 			continue
 		}
 		last = step.Request
-		if opening := strings.ToLower(phrase.Cap(last, maxSentence)); len(termsOf(opening)) > 0 && !strings.HasPrefix(opening, "continue") {
+		if opening := strings.ToLower(phrase.Cap(last, maxSentence)); len(recur.TermsOf(opening)) > 0 && !strings.HasPrefix(opening, "continue") {
 			return last
 		}
 	}
@@ -95,15 +96,15 @@ func (s sample) request() string {
 func modelRun(runs [][]sample) []sample {
 	faults := func(steps []sample) (n int) {
 		for _, s := range steps {
-			if s.failed || s.unrepeatable {
+			if s.failed || s.Unrepeatable {
 				n++
 			}
 		}
 		return n
 	}
-	return slices.MinFunc(byLikeness(runs, func(steps []sample) (words []string) {
+	return slices.MinFunc(recur.ByLikeness(runs, func(steps []sample) (words []string) {
 		for _, s := range steps {
-			if isShellStep(s.head()) {
+			if isShellStep(s.Head()) {
 				words = append(words, s.words()...)
 			}
 		}

@@ -107,12 +107,10 @@ func TestPlaceholders(t *testing.T) {
 func TestErrorsComeWithWhatChanged(t *testing.T) {
 	const failure = "! pg_restore -d b # Load # Exit code 1\nconnecting\npg_restore: error: no role in {root}/a"
 	for want, then := range map[string][]string{
-		" It worked with `--no-owner`.\n":            {"pg_restore --no-owner -d b"},
-		" It worked as `pg_restore -d c`.\n":         {"pg_restore -d c"},
-		" It worked after `mkdir out`.\n":            {"! rm out", "mkdir out && pg_restore -d b"},
-		" It worked after an edit to `./pg.conf`.\n": {"Edit {root}/pg.conf", "pg_restore -d b"},
-		" It worked on a later try.\n":               {"ls", "pg_restore -d b"},
-		"\n":                                         {"rm a", "rm b", "rm c", "rm d", "pg_restore -d b"},
+		" It worked as `pg_restore --no-owner -d b`.\n": {"pg_restore --no-owner -d b"},
+		" It worked as `pg_restore -d c`.\n":            {"pg_restore -d c"},
+		" It worked after `mkdir out`.\n":               {"! rm out", "mkdir out", "ls", "pg_restore -d b"},
+		"\n":                                            {"rm a", "rm b", "pg_restore -d b"},
 	} {
 		c := only(t, asked(thrice(""), append([]string{"pg_dump a", "createdb b", failure}, then...)...))
 		wantInDraft(t, c, "way:\n\n- `pg_restore` failed with `pg_restore: error: no role in ./a`."+want)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"vaultsync/internal/recur"
 	"vaultsync/internal/text/shell"
 )
 
@@ -38,12 +39,12 @@ func (p placeholders) command(model sample, seen []sample) string {
 	for i, s := range seen {
 		others[i] = s.words()
 	}
-	own := strings.Fields(model.head())
+	own := strings.Fields(model.Head())
 	before := ""
 	text := shell.Rewrite(model.portable(), func(word string, isProgram bool) string {
 		flag := before
 		before = ""
-		if flagName(word) == word || word == "--" {
+		if recur.FlagName(word) == word || word == "--" {
 			before = word
 			return word
 		}
@@ -54,13 +55,13 @@ func (p placeholders) command(model sample, seen []sample) string {
 		peers := slices.DeleteFunc(slices.Clone(others), func(words []string) bool { return flag != "" && !slices.Contains(words, flag) })
 		isFixed := isProgram || word == "/dev/null" || slices.Contains(own, shell.ProgramName(word)) ||
 			!slices.ContainsFunc(peers, func(words []string) bool { return !slices.Contains(words, word) })
-		if isFixed && isShareable(model.tool+" "+flag+" "+word) {
+		if isFixed && recur.IsShareable(model.Tool+" "+flag+" "+word) {
 			return word
 		}
 		kept := fixedStart(word, peers)
 		return kept + p.name(keyOf(word), word[len(kept):])
 	})
-	if model.unrepeatable || !isPrintable(text) || len(text) > 2*maxExample || strings.ContainsAny(text, "`") || strings.Contains(text, "<<") {
+	if model.Unrepeatable || !recur.IsPrintable(text) || len(text) > 2*recur.MaxExample || strings.ContainsAny(text, "`") || strings.Contains(text, "<<") {
 		return ""
 	}
 	return text
@@ -68,7 +69,7 @@ func (p placeholders) command(model sample, seen []sample) string {
 
 // keyOf returns the flag or variable that word assigns to, or "".
 func keyOf(word string) string {
-	if key, _, found := strings.Cut(word, "="); found && isPlain(strings.TrimLeft(key, "-")) {
+	if key, _, found := strings.Cut(word, "="); found && recur.IsPlain(strings.TrimLeft(key, "-")) {
 		return key
 	}
 	return ""
@@ -85,7 +86,7 @@ func fixedStart(word string, peers [][]string) string {
 		lacksStart := func(words []string) bool {
 			return !slices.ContainsFunc(words, func(other string) bool { return strings.HasPrefix(other, start) })
 		}
-		if strings.ContainsAny(word[end-1:end], "=:/") && !strings.ContainsAny(start, `"'$[@`) && isShareable(start) && !slices.ContainsFunc(peers, lacksStart) {
+		if strings.ContainsAny(word[end-1:end], "=:/") && !strings.ContainsAny(start, `"'$[@`) && recur.IsShareable(start) && !slices.ContainsFunc(peers, lacksStart) {
 			kept = start
 		}
 	}
@@ -115,7 +116,7 @@ func (p placeholders) name(flag, value string) string {
 // labelFor names a value after the long flag or variable that it is assigned to, or else after its shape.
 // The flag before a separate word says nothing, as it may take no value.
 func labelFor(flag, value string) string {
-	switch name := strings.Join(wordsOf(flag), "-"); {
+	switch name := strings.Join(recur.WordsOf(flag), "-"); {
 	case len(name) > 2:
 		return name
 	case strings.Contains(value, "[redacted]"):
@@ -130,7 +131,7 @@ func labelFor(flag, value string) string {
 		return "number"
 	case strings.Trim(value, "v.0123456789") == "" && strings.Count(value, ".") < 3:
 		return "version"
-	case strings.ContainsAny(value, `/\`) || isFileExtension(path.Ext(value)):
+	case strings.ContainsAny(value, `/\`) || recur.IsFileExtension(path.Ext(value)):
 		return "path"
 	case strings.ContainsAny(value, "0123456789"):
 		return "id"

@@ -3,6 +3,8 @@ package skills
 import (
 	"slices"
 	"strings"
+
+	"vaultsync/internal/recur"
 )
 
 // maxVariantGap is how many calls may part two variants of a command.
@@ -14,7 +16,7 @@ type variant struct {
 	flags string
 }
 
-func variantOf(e occurrence) variant { return variant{e.token, strings.Join(e.flags, " ")} }
+func variantOf(e occurrence) variant { return variant{e.token, strings.Join(e.Flags, " ")} }
 
 // separateVariants gives a token of its own to a command that regularly comes
 // back with other flags, as a dry run comes before the real one. Elsewhere
@@ -24,7 +26,7 @@ func (h *corpus) separateVariants() {
 	tokens := map[variant]token{}
 	for _, events := range h.events {
 		for i, e := range events {
-			if e.weight != specific || len(e.flags) == 0 {
+			if e.Weight != recur.Specific || len(e.Flags) == 0 {
 				continue
 			}
 			v := variantOf(e)
@@ -33,7 +35,7 @@ func (h *corpus) separateVariants() {
 			}
 			if _, ok := tokens[v]; !ok {
 				tokens[v] = token(len(h.tokens))
-				h.tokens = append(h.tokens, tokenUse{head: h.tokens[e.token].head, weight: specific})
+				h.tokens = append(h.tokens, tokenUse{head: h.tokens[e.token].head, weight: recur.Specific})
 			}
 			events[i].token = tokens[v]
 		}
@@ -47,11 +49,11 @@ func (h *corpus) regularVariants() map[variant]bool {
 	for s, events := range h.events {
 		last := map[token]occurrence{}
 		for _, e := range events {
-			if e.weight != specific {
+			if e.Weight != recur.Specific {
 				continue
 			}
 			before, ok := last[e.token]
-			if ok && e.call-before.call <= maxVariantGap && !slices.Equal(before.flags, e.flags) {
+			if ok && e.call-before.call <= maxVariantGap && !slices.Equal(before.Flags, e.Flags) {
 				pair := [2]variant{variantOf(before), variantOf(e)}
 				follows[pair]++
 				sessions[pair] = appendNew(sessions[pair], s)
@@ -62,7 +64,7 @@ func (h *corpus) regularVariants() map[variant]bool {
 	}
 	regular := map[variant]bool{}
 	for pair, n := range follows {
-		if len(sessions[pair]) >= minSessions && isMost(n, min(uses[pair[0]], uses[pair[1]])) {
+		if len(sessions[pair]) >= minSessions && recur.IsMost(n, min(uses[pair[0]], uses[pair[1]])) {
 			regular[pair[0]], regular[pair[1]] = true, true
 		}
 	}

@@ -112,12 +112,13 @@ func (b *bench) round(dir string, largest transcript.File, last bool) error {
 	now := []string{b.binary, "now", "--tz", "UTC", "--claude-dir", b.home, "--claude-dir", extra, "--state-dir", filepath.Join(dir, "state"), "--vault", vault}
 	run("report day, from nothing", report...)
 	run("report day, ledger up to date", report...)
+	run("lessons, from nothing", slices.Concat([]string{b.binary, "lessons"}, report[3:len(report)-1], []string{filepath.Join(dir, "lessons")})...)
 	run("first now", now...)
 	run("now, nothing new", now...)
 	search := slices.Concat([]string{b.binary, "search"}, now[2:], strings.Fields(b.query))
 	run("search, building the index", search...)
 	run("search, index up to date", search...)
-	for _, command := range [][]string{{"standup"}, {"timesheet"}, {"timesheet", "--since", b.month, "--until", b.month}, {"report", "--explain"}} {
+	for _, command := range [][]string{{"standup"}, {"timesheet"}, {"timesheet", "--since", b.month, "--until", b.month}, {"report", "--explain"}, {"lessons"}} {
 		run(strings.Join(command, " "), slices.Concat(now[:1], command, now[2:])...)
 	}
 	// The largest session grows in a copy, which is first taken in as it is.

@@ -1,4 +1,4 @@
-package skills
+package recur
 
 import (
 	"regexp"
@@ -10,7 +10,8 @@ import (
 	"vaultsync/internal/text/phrase"
 )
 
-const maxExample = 200
+// MaxExample is the most bytes of a command or an error that are quoted.
+const MaxExample = 200
 
 var homeFolder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|[\s="':])(?:/(?:home|Users)/[^/\s"']+|/root)/`)
@@ -28,26 +29,9 @@ var unshareable = sync.OnceValue(func() *regexp.Regexp {
 	}, "|"))
 })
 
-// shareable returns the portable example, or "" if it would still hold something personal or be incomplete.
-func (s sample) shareable() string {
-	if text := s.portable(); !s.unrepeatable && isShareable(text) {
-		return text
-	}
-	return ""
-}
-
-// portable returns the example without continued lines and personal folders.
-func (s sample) portable() string {
-	text := strings.ReplaceAll(s.example, " \\\n", " ")
-	if text != s.example {
-		text = phrase.OneLine(text)
-	}
-	return s.withoutFolders(text)
-}
-
-// withoutFolders makes the paths in text relative to the project or the home folder.
-func (s sample) withoutFolders(text string) string {
-	if root := strings.TrimRight(s.session.Root, `/\`); root != "" {
+// WithoutFolders makes the paths in text relative to the project's folder or the home folder.
+func WithoutFolders(text, root string) string {
+	if root = strings.TrimRight(root, `/\`); root != "" {
 		text = withoutRoot(text, root)
 	}
 	return homeFolder().ReplaceAllString(text, "$1~/")
@@ -72,10 +56,27 @@ func withoutRoot(text, root string) string {
 	}
 }
 
-func isShareable(text string) bool {
-	return len(text) <= maxExample && isPrintable(text) && !unshareable().MatchString(strings.ReplaceAll(text, "127.0.0.1", "localhost"))
+// IsShareable reports whether text is short, and holds nothing personal or live.
+func IsShareable(text string) bool {
+	return len(text) <= MaxExample && IsPrintable(text) && !unshareable().MatchString(strings.ReplaceAll(text, "127.0.0.1", "localhost"))
 }
 
-func isPrintable(text string) bool {
+// IsPrintable reports whether text is one line without control characters.
+func IsPrintable(text string) bool {
 	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
+}
+
+// MentionsSecret guards against "the password is swordfish", which redaction knows by no shape.
+func MentionsSecret(text string) bool {
+	return phrase.Contains(strings.ToLower(text), "password", "passphrase", "secret is ", "token is ", "key is ")
+}
+
+// FirstLine returns the start of text's first line, with an ellipsis if there is more.
+func FirstLine(text string) string {
+	short, _, _ := strings.Cut(text, "\n")
+	short = strings.ToValidUTF8(short[:min(len(short), MaxExample)], "")
+	if short != text {
+		short += " …"
+	}
+	return short
 }

@@ -1,4 +1,4 @@
-package skills
+package recur
 
 import (
 	"path"
@@ -10,29 +10,29 @@ import (
 
 const maxSubcommands = 3
 
-// commandAction reduces a command to its program, subcommands and flags.
-func commandAction(c shell.Command) action {
+// CommandAction reduces a command to its program, subcommands and flags.
+func CommandAction(c shell.Command) Action {
 	c, ok := c.WithoutInterpreter()
 	program, args := shell.ProgramName(c.Path), c.Args
-	if !ok || !isPlain(program) || slices.Contains(args, "--help") {
-		return action{}
+	if !ok || !IsPlain(program) || slices.Contains(args, "--help") {
+		return Action{}
 	}
 	if program == "docker-compose" {
 		program, args = "docker", append([]string{"compose"}, args...)
 	}
-	a := action{tool: program, flags: flagsOf(args, c.Env), example: c.Source, standalone: c.Standalone, unrepeatable: c.Truncated || isTemporary(c.Path)}
+	a := Action{Tool: program, Flags: flagsOf(args, c.Env), Example: c.Source, Standalone: c.Standalone, Unrepeatable: c.Truncated || isTemporary(c.Path)}
 	switch {
 	case packageRunners[program]:
-		a.tool, a.verb = packageCommand(program, shell.SkipOptions(args))
+		a.Tool, a.Verb = packageCommand(program, shell.SkipOptions(args))
 	case taskRunners[program]:
-		a.verb = target(shell.SkipOptions(args))
+		a.Verb = target(shell.SkipOptions(args))
 	case hasSubcommands[program] || toolchains[program]:
-		a.verb = subcommands(program, shell.SkipOptions(args))
+		a.Verb = subcommands(program, shell.SkipOptions(args))
 	case !takesNames[program] && !readOnly[program] && !everydayCommands[program]:
-		a.verb = subcommands(program, args)
-		a.guessed = !strings.Contains(a.verb, " ") && !verbs[a.verb]
+		a.Verb = subcommands(program, args)
+		a.Guessed = !strings.Contains(a.Verb, " ") && !verbs[a.Verb]
 	}
-	a.weight = weightOf(a)
+	a.Weight = weightOf(a)
 	return a
 }
 
@@ -58,7 +58,7 @@ func target(args []string) string {
 	if len(args) == 0 {
 		return ""
 	}
-	if name := strings.TrimPrefix(args[0], ":"); isPlain(name) {
+	if name := strings.TrimPrefix(args[0], ":"); IsPlain(name) {
 		return name
 	}
 	return ""
@@ -91,7 +91,7 @@ func subcommands(program string, args []string) string {
 func goRun(args []string) string {
 	args = shell.SkipOptions(args)
 	if len(args) > 0 {
-		if name := shell.ProgramName(args[0]); isPlain(name) {
+		if name := shell.ProgramName(args[0]); IsPlain(name) {
 			return "run " + name
 		}
 	}
@@ -100,7 +100,7 @@ func goRun(args []string) string {
 
 // isSubcommand tells "migrate", "db:seed" and "s3" from files, ids and environments.
 func isSubcommand(word string) bool {
-	if !isPlain(word) || !isLetter(word[0]) || environments[word] || isFileExtension(path.Ext(word)) {
+	if !IsPlain(word) || !IsLetter(word[0]) || environments[word] || IsFileExtension(path.Ext(word)) {
 		return false
 	}
 	hasDigit := strings.ContainsAny(word, "0123456789")
@@ -111,12 +111,12 @@ func isSubcommand(word string) bool {
 func flagsOf(args, env []string) []string {
 	var flags []string
 	for _, name := range env {
-		if isPlain(name) {
+		if IsPlain(name) {
 			flags = append(flags, name+"=…")
 		}
 	}
 	for _, arg := range args {
-		if flag := flagName(arg); flag != "" && !outputFlags[flag] {
+		if flag := FlagName(arg); flag != "" && !outputFlags[flag] {
 			flags = append(flags, flag)
 		}
 	}
@@ -124,11 +124,12 @@ func flagsOf(args, env []string) []string {
 	return slices.Compact(flags)
 }
 
-func flagName(arg string) string {
+// FlagName returns the flag that an argument sets, without its value, or "".
+func FlagName(arg string) string {
 	flag, _, _ := strings.Cut(arg, "=")
 	name := strings.TrimPrefix(strings.TrimPrefix(flag, "-"), "-")
 	switch {
-	case name == flag || !isPlain(name) || !isLetter(name[0]):
+	case name == flag || !IsPlain(name) || !IsLetter(name[0]):
 		return ""
 	case flag[1] == '-':
 		return flag
@@ -140,34 +141,34 @@ func flagName(arg string) string {
 
 // weightOf decides how much a command says. What no list knows is specific: a
 // person's own tools are the likeliest to need a skill.
-func weightOf(a action) weight {
-	first, rest, _ := strings.Cut(a.verb, " ")
-	head, family := a.head(), strings.TrimSpace(a.tool+" "+first)
+func weightOf(a Action) Weight {
+	first, rest, _ := strings.Cut(a.Verb, " ")
+	head, family := a.Head(), strings.TrimSpace(a.Tool+" "+first)
 	switch {
 	case len(a.significantFlags()) > 0:
-		return specific
-	case readOnly[a.tool] || readOnly[family] || readOnly[head]:
-		return ignored
-	case everydayCommands[a.tool] || everydayCommands[family] || everydayCommands[head]:
-		return everyday
-	case toolchains[a.tool] || taskRunners[a.tool] || packageRunners[a.tool]:
+		return Specific
+	case readOnly[a.Tool] || readOnly[family] || readOnly[head]:
+		return Ignored
+	case everydayCommands[a.Tool] || everydayCommands[family] || everydayCommands[head]:
+		return Everyday
+	case toolchains[a.Tool] || taskRunners[a.Tool] || packageRunners[a.Tool]:
 		if first == "run" {
 			first = rest
 		}
 		if first == "" || isRoutineTarget(first) {
-			return everyday
+			return Everyday
 		}
-	case a.verb == "" && isRoutineTarget(strings.TrimPrefix(strings.TrimPrefix(a.tool, "run_"), "run-")) && !takesNames[a.tool]:
-		return everyday
+	case a.Verb == "" && isRoutineTarget(strings.TrimPrefix(strings.TrimPrefix(a.Tool, "run_"), "run-")) && !takesNames[a.Tool]:
+		return Everyday
 	}
-	return specific
+	return Specific
 }
 
 // significantFlags returns the flags that lift an everyday command out of the everyday.
-func (a action) significantFlags() []string {
+func (a Action) significantFlags() []string {
 	var flags []string
-	for _, flag := range a.flags {
-		if significantFlags[a.head()+" "+strings.TrimSuffix(flag, "…")] {
+	for _, flag := range a.Flags {
+		if significantFlags[a.Head()+" "+strings.TrimSuffix(flag, "…")] {
 			flags = append(flags, flag)
 		}
 	}
@@ -181,3 +182,6 @@ func isRoutineTarget(name string) bool {
 	}
 	return routineTargets[name]
 }
+
+// IsReadOnly reports whether a program only looks around.
+func IsReadOnly(program string) bool { return readOnly[program] }

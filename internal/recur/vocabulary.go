@@ -1,13 +1,11 @@
-package skills
+package recur
 
 import "strings"
 
-type set map[string]bool
-
 // setOf reads a list of words. A line "git stash: pop list" stands for the
 // entries "git stash pop" and "git stash list".
-func setOf(list string) set {
-	entries := set{}
+func setOf(list string) map[string]bool {
+	entries := map[string]bool{}
 	for line := range strings.Lines(list) {
 		prefix, words, ok := strings.Cut(line, ": ")
 		if !ok {
@@ -113,6 +111,11 @@ var routineTargets = setOf(`test tests t spec e2e build compile assemble package
 tsc analyze fix coverage cover clean install i ci add remove uninstall update upgrade require restore get pub list ls show
 freeze info view outdated why init dev start serve server watch preview help verify nextest main index app`)
 
+// checkers are the programs, and the first words of the targets, that judge the code.
+var checkers = setOf(`test tests spec e2e build compile lint fmt format vet check clippy typecheck type types analyze coverage verify nextest checks
+pytest unittest py_compile jest vitest mocha rspec phpunit tox nox ctest tsc eslint prettier biome stylelint ruff black flake8 pylint mypy
+pyright rubocop phpstan golangci-lint staticcheck rustc shellcheck pre-commit gcc g++ cc clang javac credo dialyzer xcodebuild diff`)
+
 var significantFlags = setOf(`git push: --tags --follow-tags --mirror
 git rebase: --onto --autosquash --exec
 git commit: --fixup
@@ -143,4 +146,8 @@ var fillers = setOf(`the an to of in on at by for from with into as and or but s
 your us can could would should will do does did please let lets now then again also just all some any new up out yes ok okay yeah sure
 go ahead continue proceed thanks thank need want like looks good part el la los las de del en un una por favor que para con`)
 
-func isFileExtension(ext string) bool { return sourceExtensions[ext] || notableExtensions[ext] }
+// IsFileExtension reports whether ext, with its dot, is that of a common kind of file.
+func IsFileExtension(ext string) bool { return sourceExtensions[ext] || notableExtensions[ext] }
+
+// IsWordWithDigits reports whether a word in lower case is a name such as "s3", and no id.
+func IsWordWithDigits(word string) bool { return wordsWithDigits[word] }

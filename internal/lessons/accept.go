@@ -1,0 +1,82 @@
+package lessons
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"vaultsync/internal/ledger"
+	"vaultsync/internal/project"
+	"vaultsync/internal/system/fileio"
+)
+
+// An Addition is the text that accepting a lesson puts in a file.
+type Addition struct {
+	Lesson
+	File, Text string
+}
+
+// Addition returns what to add for a lesson. With no file named, a request becomes a command in the project's
+// .claude/commands, and any other lesson goes into the file of instructions that its agent reads.
+func (l Lesson) Addition(home, file string) (Addition, error) {
+	// Claude Code runs what stands in backticks after an exclamation mark.
+	a := Addition{l, file, strings.ReplaceAll(l.Line, "!`", "! `") + "\n"}
+	if l.Kind != Request {
+		a.Text = "- " + a.Text
+	}
+	if file != "" {
+		return a, nil
+	}
+	latest := l.Sessions[len(l.Sessions)-1]
+	root := filepath.FromSlash(project.Expand(latest.Local.Root, home))
+	if info, err := os.Stat(root); err != nil || !info.IsDir() || !filepath.IsAbs(root) {
+		return a, fmt.Errorf("the folder of %s is not at %q; name the file to write with --to", l.Project, root)
+	}
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(root, name))
+		return err == nil
+	}
+	switch {
+	case l.Kind == Request:
+		a.File = filepath.Join(root, ".claude", "commands", l.Name+".md")
+	case latest.Agent != "" || exists("AGENTS.md") && !exists("CLAUDE.md"):
+		a.File = filepath.Join(root, "AGENTS.md")
+	default:
+		a.File = filepath.Join(root, "CLAUDE.md")
+	}
+	return a, nil
+}
+
+// Accept appends the text to the file unless it is there already, and stores the time. No byte of the file is changed,
+// and a command that exists is left alone.
+func (a Addition) Accept(l *ledger.Ledger, now time.Time) error {
+	old, err := os.ReadFile(a.File)
+	switch text := a.Text; {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	case strings.Contains(strings.ReplaceAll(string(old), "\r\n", "\n")+"\n", text):
+	case a.Kind == Request && len(old) > 0:
+		err = fs.ErrExist
+	case bytes.IndexByte(old, 0) >= 0:
+		err = errors.New("it is not saved as UTF-8")
+	default:
+		if len(old) > 0 && !bytes.HasSuffix(old, []byte("\n")) {
+			text = "\n" + text
+		}
+		if bytes.Contains(old, []byte("\r\n")) {
+			text = strings.ReplaceAll(text, "\n", "\r\n")
+		}
+		err = fileio.Append(a.File, text, 0o644)
+	}
+	if err != nil {
+		return fmt.Errorf("write %s: %w; name another file with --to", a.File, fileio.WithoutPath(err))
+	}
+	if earlier, _, err := choices.Get(l.Reader, a.ID); err != nil || earlier.Accepted != 0 {
+		return err
+	}
+	return choices.Save(l, a.ID, choice{Accepted: now.UnixMilli()})
+}

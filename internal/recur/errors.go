@@ -1,0 +1,90 @@
+package recur
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"vaultsync/internal/text/phrase"
+	"vaultsync/internal/text/shell"
+)
+
+// Pattern compiles an expression when it is first used, so that other commands start no slower.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	// cannotRun are the errors of a command that never got to its work.
+	cannotRun = []string{"command not found", ": not found", "no such file or directory", "no matches found", "permission denied", "unrecognized", "not recognized",
+		"unknown option", "unknown flag", "unknown command", "unexpected argument", "invalid option", "illegal option", "missing script", "script not found",
+		"no rule to make", "no module named", "not installed", "already in use", "connection refused", "cannot connect", "could not connect",
+		"could not find", "could not read package.json", "no configuration file", "command timed out"}
+	complaints = append([]string{"error", "fatal", "failed", "denied", "not found", "cannot ", "could not", "unable to", "rejected", "invalid", "not permitted"}, cannotRun...)
+
+	// noCause matches a line that only says that something failed, or is no part of the failure.
+	noCause = Pattern(`(?i)^(exit code|\$ |> |hint:|usage:|npm warn|warning|npm (err!|error) (code|syscall|path|errno) )|exit(ed with)? (status|code)|` +
+		`(task|script|command|recipe .*) failed|failed to push some|elifecycle|\*\*\* \[|errored|interrupted|aborted|cancell?ed|^\W*(error|failed)?\W*$`)
+	// finding matches a place in source code, as compilers, linters and stack traces give it.
+	finding   = Pattern(`\w\.[a-z]{1,5}[:(]\d+[:,)]|^Traceback |: line \d+: syntax error`)
+	shellName = Pattern(`^(\(eval\)|(/\w+)*/?(zsh|bash|sh))(: line \d+|: ?\d+)?: ?`)
+	// varying matches what differs from one time to the next: a path, the name of a branch or the like, an id, a number.
+	varying = Pattern(`[^\s'"(]*[/\\][^\s'":)]*|[\w*-]+\.[a-z]{1,5}\b|\b(branch|container|pod|worktree) '?[^\s']+|\b[0-9a-f]{7,}\b|[\w-]*\d[a-z-]+\d[\w-]*|\d+`)
+)
+
+const noMatches = "no matches found: "
+
+// errorLine returns the line of a failed command's output that names the cause, and whether it is worded as an error.
+// From a command that checks code, only an error that kept it from doing so counts.
+func errorLine(output string, checksCode bool) (line string, isComplaint bool) {
+	var lines []string
+	for line := range strings.Lines(strings.ReplaceAll(output, `\n\n`, "\n")) {
+		line = phrase.OneLine(strings.TrimSuffix(line, "\n"))
+		if failures, _ := phrase.TestTally(line); failures > 0 || phrase.HasPrefix(line, "FAIL", "--- FAIL", "CONFLICT", "panic:", "error[", "error: could not compile") || strings.HasSuffix(line, "..Failed") {
+			return "", false
+		}
+		checksCode = checksCode || finding().MatchString(line)
+		if !noCause().MatchString(line) {
+			lines = append(lines, line)
+		}
+	}
+	signs := complaints
+	if checksCode {
+		signs = cannotRun
+	}
+	at := slices.IndexFunc(lines, func(line string) bool {
+		return phrase.Contains(strings.ToLower(line), signs...) && !finding().MatchString(line)
+	})
+	if len(lines) == 0 || at < 0 && checksCode {
+		return "", false
+	}
+	rest := lines[max(at, 0):]
+	if line = rest[0]; strings.HasSuffix(line, ":") && len(rest) > 1 {
+		line += " " + rest[1]
+	}
+	return shellName().ReplaceAllString(line, ""), at >= 0
+}
+
+// errorKey sets aside what varies in an error. What is missing or never ends does not vary: that is the error.
+func errorKey(line string, c shell.Command) string {
+	lower := strings.ToLower(line)
+	switch {
+	case strings.Contains(lower, noMatches+"-"):
+		return noMatches + "option"
+	case strings.Contains(lower, noMatches):
+		return noMatches // The shell says so, whichever command it was to run.
+	case strings.Contains(lower, "timed out"):
+		lower += " " + CommandAction(c).Verb
+	}
+	isMissing := phrase.Contains(lower, "no such file", "not found", "cannot find", "no module named", "not exist", "did not match")
+	return c.Program + " " + varying().ReplaceAllStringFunc(lower, func(word string) string {
+		if isMissing && strings.ContainsAny(word, "./") {
+			return varyingNumber().ReplaceAllString(path.Base(word), "#")
+		}
+		return "#"
+	})
+}
+
+var varyingNumber = Pattern(`[0-9a-f]{7,}|\d+`)
