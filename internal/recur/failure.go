@@ -90,7 +90,8 @@ func culpritOf(commands []shell.Command, line string) shell.Command {
 }
 
 func onlyLooks(c shell.Command) bool {
-	return readOnly[c.Program] || readOnly[c.Program+" "+append(c.Operands(), "")[0]]
+	verb := append(c.Operands(), "")[0]
+	return readOnly[c.Program] || readOnly[c.Program+" "+verb] || verb == "ps" || verb == "logs"
 }
 
 // foundNothing reports whether a command looked for something that was not there. A pattern that the shell took for its
@@ -151,13 +152,13 @@ func (f *Failure) findRetry(later []Step, call string, failed shell.Command, roo
 }
 
 // isRetry reports whether c is a form of the failed command: the same subcommand with at least half of its other
-// arguments, or another program with all of them.
+// arguments or all its operands, or another program with those.
 func isRetry(c, failed shell.Command) bool {
 	if c.Program != failed.Program {
 		operands := failed.Operands()
-		return !onlyLooks(c) && len(operands) > 0 && (slices.Equal(c.Operands(), operands) || slices.Equal(c.Args, failed.Args))
+		return !onlyLooks(c) && !everydayCommands[c.Program] && len(operands) > 0 && (slices.Equal(c.Operands(), operands) || slices.Equal(c.Args, failed.Args))
 	}
 	verb := CommandAction(failed).Verb
 	rest := slices.DeleteFunc(slices.Clone(failed.Args), func(arg string) bool { return slices.Contains(strings.Fields(verb), arg) })
-	return CommandAction(c).Verb == verb && 2*Shared(rest, c.Args) >= len(rest)
+	return CommandAction(c).Verb == verb && (2*Shared(rest, c.Args) >= len(rest) || slices.Equal(c.Operands(), failed.Operands()))
 }

@@ -79,7 +79,7 @@ func TestShareable(t *testing.T) {
 		{"tool !`id`", ""},
 		{"tool \x1b[2J", ""},
 	} {
-		s := sample{occurrence{Action: &recur.Action{example: tc[0]}}, &Session{Root: "/home/dev/shop"}}
+		s := sample{occurrence{Action: &recur.Action{Example: tc[0]}}, &Session{Root: "/home/dev/shop"}}
 		if got := s.shareable(); got != tc[1] {
 			t.Errorf("%q: got %q, want %q", tc[0], got, tc[1])
 		}
