@@ -59,7 +59,7 @@ linters:
             - pkg: vaultsync/internal/dailylog
             - pkg: vaultsync/vault
         analysis:
-          files: ["**/internal/digest/**", "**/internal/history/**", "!$test"]
+          files: ["**/internal/digest/**", "**/internal/history/**", "**/internal/recur/**", "!$test"]
           deny:
             - pkg: vaultsync/internal/agent/registry
             - pkg: vaultsync/internal/agent/claude
@@ -91,6 +91,7 @@ linters:
           deny:
             - pkg: vaultsync/internal/enrich
             - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/lessons
             - pkg: vaultsync/internal/checkpoint
             - pkg: vaultsync/internal/workitem
             - pkg: vaultsync/internal/setup
@@ -99,12 +100,15 @@ linters:
           deny:
             - pkg: vaultsync/internal/forget
             - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/lessons
             - pkg: vaultsync/internal/checkpoint
             - pkg: vaultsync/internal/workitem
             - pkg: vaultsync/internal/setup
         skills:
-          files: ["**/internal/skills/**", "!$test"]
+          files: ["**/internal/skills/**", "**/internal/lessons/**", "!$test"]
           deny:
+            - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/lessons
             - pkg: vaultsync/internal/forget
             - pkg: vaultsync/internal/enrich
             - pkg: vaultsync/internal/checkpoint
@@ -116,6 +120,7 @@ linters:
             - pkg: vaultsync/internal/forget
             - pkg: vaultsync/internal/enrich
             - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/lessons
             - pkg: vaultsync/internal/workitem
             - pkg: vaultsync/internal/setup
         workitem:
@@ -124,6 +129,7 @@ linters:
             - pkg: vaultsync/internal/forget
             - pkg: vaultsync/internal/enrich
             - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/lessons
             - pkg: vaultsync/internal/checkpoint
             - pkg: vaultsync/internal/setup
         config:
@@ -132,6 +138,7 @@ linters:
             - pkg: vaultsync/internal/forget
             - pkg: vaultsync/internal/enrich
             - pkg: vaultsync/internal/skills
+            - pkg: vaultsync/internal/lessons
             - pkg: vaultsync/internal/checkpoint
             - pkg: vaultsync/internal/workitem
             - pkg: vaultsync/internal/setup

@@ -107,9 +107,9 @@ func (a *app) dismissLesson(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	_, trouble, err := e.FindLesson(ctx, id)
+	lesson, trouble, err := e.FindLesson(ctx, id)
 	if err == nil {
-		err = e.DismissLesson(ctx, id, &trouble)
+		err = e.DismissLesson(ctx, lesson, &trouble)
 	}
 	if a.bar.clear(); err == nil {
 		a.say("Dismissed %s; the next `vaultsync now` takes it out of the notes.", id)

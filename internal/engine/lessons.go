@@ -64,6 +64,6 @@ func (e *Engine) AcceptLesson(ctx context.Context, a lessons.Addition, log *Trou
 }
 
 // DismissLesson keeps a lesson out of all lists. The notes follow with the next sync.
-func (e *Engine) DismissLesson(ctx context.Context, id string, log *Trouble) error {
-	return e.do(ctx, access{}, log, func(r *run) error { return lessons.Dismiss(r.ledger, id) })
+func (e *Engine) DismissLesson(ctx context.Context, l lessons.Lesson, log *Trouble) error {
+	return e.do(ctx, access{}, log, func(r *run) error { return l.Dismiss(r.ledger) })
 }

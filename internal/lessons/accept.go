@@ -24,8 +24,11 @@ type Addition struct {
 // Addition returns what to add for a lesson. With no file named, a request becomes a command in the project's
 // .claude/commands, and any other lesson goes into the file of instructions that its agent reads.
 func (l Lesson) Addition(home, file string) (Addition, error) {
-	// Claude Code runs what stands in backticks after an exclamation mark.
-	a := Addition{l, file, strings.ReplaceAll(l.Line, "!`", "! `") + "\n"}
+	a := Addition{Lesson: l, File: file}
+	for line := range strings.Lines(l.Line) {
+		// Claude Code runs what stands in backticks after an exclamation mark.
+		a.Text += strings.ReplaceAll(inert.Terminal(line), "!`", "! `") + "\n"
+	}
 	if l.Kind != Request {
 		a.Text = "- " + a.Text
 	}
@@ -78,5 +81,5 @@ func (a Addition) Accept(l *ledger.Ledger, now time.Time) error {
 	if earlier, _, err := choices.Get(l.Reader, a.ID); err != nil || earlier.Accepted != 0 {
 		return err
 	}
-	return choices.Save(l, a.ID, choice{Accepted: now.UnixMilli()})
+	return a.choose(l, choice{Accepted: now.UnixMilli()})
 }

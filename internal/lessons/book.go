@@ -46,6 +46,8 @@ type Lesson struct {
 	Sessions []*history.Session `json:"-"`
 	Reached  calendar.Day       `json:"-"` // when it had happened often enough to be a lesson
 	Anchor   string             `json:"-"` // the session that your edits to its line are stored with
+
+	ids []string // its id would be another of these if its first session were forgotten
 }
 
 // An Acceptance says when you accepted a lesson, and what has happened since.
@@ -212,16 +214,20 @@ func (b *Book) addWaste(l *Lesson, all []sighting) {
 	l.Minutes, l.Cost = math.Round(float64(active)/600)/100, math.Round(l.Cost*1e4)/1e4
 }
 
+// idInFront matches how a lesson's line starts in a note.
+var idInFront = recur.Pattern("^`[0-9a-f]{8}`[ ·]*")
+
 // applyChoices gives a lesson what you made of it, under any id that it has had.
 func (b *Book) applyChoices(l *Lesson, p *history.Project, whole []sighting, note string) (dismissed bool) {
 	var c choice
 	var edit digest.Edit
 	for _, s := range whole {
 		id := idOf(p, s)
+		l.ids = append(l.ids, id)
 		c, edit = cmp.Or(c, b.choices[id]), cmp.Or(edit, b.query.LessonEdit(id))
 	}
-	if edit.Text != "" && (note == "" || edit.Note != note) && edit.Text != l.Heading() {
-		l.Line = strings.TrimPrefix(edit.Text, l.label())
+	if words := idInFront().ReplaceAllString(edit.Text, ""); words != "" && (note == "" || edit.Note != note) {
+		l.Line = strings.TrimPrefix(words, l.label())
 	}
 	if c.Accepted != 0 {
 		l.Accepted = &Acceptance{Day: calendar.At(c.Accepted, b.query.Zone).String(),
@@ -241,7 +247,15 @@ func (b *Book) Find(id string) (Lesson, error) {
 }
 
 // Dismiss keeps a lesson out of all lists.
-func Dismiss(l *ledger.Ledger, id string) error { return choices.Save(l, id, choice{Dismissed: true}) }
+func (l Lesson) Dismiss(to *ledger.Ledger) error { return l.choose(to, choice{Dismissed: true}) }
+
+func (l Lesson) choose(to *ledger.Ledger, c choice) error {
+	return to.Write(func(tx *ledger.Tx) {
+		for _, id := range l.ids {
+			choices.Put(tx, id, c)
+		}
+	})
+}
 
 func (l Lesson) label() string {
 	if l.Kind == Request {

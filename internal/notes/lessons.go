@@ -6,6 +6,7 @@ import (
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/fill"
 	"vaultsync/internal/text/inert"
+	"vaultsync/internal/text/markdown"
 	"vaultsync/vault"
 )
 
@@ -16,18 +17,21 @@ type Lesson struct {
 	Sessions           []Link
 }
 
-// lessonList gives each lesson a line that you can reword or delete, and its evidence on a line of its own below, which
-// stays current when you do.
+// lessonList gives each lesson a line that you can reword or delete. The evidence is in a table below, so that it stays
+// current when you do.
 func (p *page) lessonList(lessons []Lesson) fill.Markdown {
-	var list strings.Builder
+	var lines []string
+	var rows [][]string
 	for _, l := range lessons {
-		key, line := noteid.LessonPoint+l.ID, inert.Line(l.Text)
-		evidence := inert.Code(l.ID) + " · " + inert.Line(l.Evidence)
-		if links := linkList(l.Sessions, ", "); links != "" {
-			evidence += " · " + links
+		line := inert.Code(l.ID) + " · " + inert.Line(l.Text)
+		p.points = append(p.points, vault.KeyedLine{Text: line, Key: noteid.LineKey(l.SessionID, noteid.LessonPoint+l.ID)})
+		var links []string
+		for _, link := range l.Sessions {
+			links = append(links, link.unbrokenCell())
 		}
-		p.points = append(p.points, vault.KeyedLine{Text: line, Key: noteid.LineKey(l.SessionID, key)}, vault.KeyedLine{Text: evidence, Key: "evidence of " + key})
-		list.WriteString("- " + line + "\n\t- " + evidence + "\n")
+		lines, rows = append(lines, line), append(rows, []string{inert.CodeCell(l.ID), inert.Cell(l.Evidence), strings.Join(links, ", ")})
 	}
-	return block(list.String())
+	var d markdown.Document
+	d.Add(markdown.List("", lines), markdown.Table([]string{"Lesson", "Evidence", "Sessions"}, rows))
+	return block(strings.TrimSpace(d.String()))
 }
