@@ -13,6 +13,7 @@ import (
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/project"
 	"vaultsync/internal/system/fileio"
+	"vaultsync/internal/text/inert"
 )
 
 // An Addition is the text that accepting a lesson puts in a file.

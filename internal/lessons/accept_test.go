@@ -1,5 +1,15 @@
 package lessons
 
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"vaultsync/internal/history"
+	"vaultsync/internal/history/usage"
+)
+
 func TestWhereALessonGoes(t *testing.T) {
 	for _, tc := range []struct {
 		kind             Kind
