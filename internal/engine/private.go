@@ -44,7 +44,7 @@ func (r *run) redactStored() error {
 			}
 		}
 		if found = forget.Secrets(tx, r.Redactor, found); found {
-			lessons.Reset(tx)
+			lessons.Forget(tx, func(string) bool { return true }) // One may hold the secret cut short, past recognition.
 		}
 		return nil
 	})
@@ -65,7 +65,7 @@ func (r *run) dropDerived() error {
 		}
 	}
 	return forget.DropDerived(r.ledger, r.Query, func(tx *ledger.Tx, sessions map[string]bool) error {
-		lessons.Forget(tx, sessions)
+		lessons.Forget(tx, func(id string) bool { return sessions[id] })
 		_, err := skills.Forget(tx, sessions)
 		return err
 	})

@@ -105,7 +105,7 @@ func Store(l *ledger.Ledger, q *query.Query, sessions []*history.Session) error 
 	})
 }
 
-// Complete stores the sightings of all sessions, once after an upgrade or a Reset.
+// Complete stores the sightings of all sessions, once after an upgrade or after Forget.
 func Complete(l *ledger.Ledger, q *query.Query) error {
 	if done, _, err := ledger.Settings.Get(l.Reader, versionSetting); err != nil || done == strconv.Itoa(version) {
 		return err
@@ -116,20 +116,15 @@ func Complete(l *ledger.Ledger, q *query.Query) error {
 	return ledger.Settings.Save(l, versionSetting, strconv.Itoa(version))
 }
 
-// Reset removes all sightings. It follows the finding of a secret, which one may hold cut short, past recognition.
-func Reset(tx *ledger.Tx) {
+// Forget removes the sightings of the sessions that match. Complete finds anew those that may still be shown.
+func Forget(tx *ledger.Tx, matches func(session string) bool) {
 	all, _ := stored.All(tx.Reader) // The transaction keeps any error.
 	for id := range all {
-		stored.Delete(tx, id)
+		if matches(id) {
+			stored.Delete(tx, id)
+		}
 	}
 	ledger.Settings.Delete(tx, versionSetting)
-}
-
-// Forget removes the sightings of some sessions.
-func Forget(tx *ledger.Tx, sessions map[string]bool) {
-	for id := range sessions {
-		stored.Delete(tx, id)
-	}
 }
 
 func local(sessions []*history.Session) []*history.Session {
