@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"vaultsync/internal/agent/event"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/ledger"
@@ -141,12 +140,12 @@ func sightingsIn(d *digest.Digest, root string) (all []sighting) {
 	if !slices.ContainsFunc(d.Turns, func(t *digest.Turn) bool { return !t.Headless }) {
 		return all // Nobody typed.
 	}
-	for i, m := range d.Messages {
+	for _, m := range d.Messages {
 		if m.Command || m.Rewound || len(m.Text) > maxRequest || recur.MentionsSecret(m.Text) {
 			continue
 		}
 		text := recur.WithoutFolders(m.Text, root)
-		if words := correctionIn(text, i > 0 && followsRefusal(d.Steps, d.Messages[i-1], m)); words != "" {
+		if words := correctionIn(text, followsRefusal(d.Steps, m)); words != "" {
 			all = append(all, sighting{Kind: Correction, At: m.At, Text: words})
 		} else if isRequest(text) {
 			all = append(all, sighting{Kind: Request, At: m.At, Text: text})
@@ -155,8 +154,8 @@ func sightingsIn(d *digest.Digest, root string) (all []sighting) {
 	return all
 }
 
-// followsRefusal reports whether a message is the first thing that you said on turning a call down.
-func followsRefusal(steps []*digest.Step, before, m digest.Message) bool {
+// followsRefusal reports whether a message came with your refusal of a call. A new prompt after one may be about anything.
+func followsRefusal(steps []*digest.Step, m digest.Message) bool {
 	last := sort.Search(len(steps), func(i int) bool { return steps[i].At > m.At }) - 1
-	return last >= 0 && steps[last].Rejected && before.At <= steps[last].At && (m.MidTurn || steps[last].Kind != event.ProposePlan)
+	return m.MidTurn && last >= 0 && steps[last].Rejected
 }

@@ -16,7 +16,7 @@ var (
 	// empty words say nothing by themselves: "commit and push", "no, that still doesn't work", "I told you".
 	empty = phrase.Set(`commit push changes change no nope not never always stop don dont doesn didn isn wrong right still work works working
 		same error try again fix keep going next one both done good great fine perfect told said remember actually wait instead what meant
-		asked there here sorry image redacted yet ve ll re have has`)
+		once more asked there here sorry image redacted yet ve ll re have has`)
 	corrects = recur.Pattern(`(?i)^(again\W+|please )*(no[,.!:]|no [-–—]|(no|nope) (don|use|not)|nope\b|don'?t |do not |never |always |stop \w+ing |stop[,.!]|` +
 		`wrong\b|that'?s (wrong|not) |i (told you|said)|remember[,: ]|we (don'?t|never|always) |you (should not|shouldn'?t|forgot) )|^(please |we )?use .*(\bnot |\bnever |instead)|from now on`)
 	negation = phrase.Set("not never don dont stop instead without")

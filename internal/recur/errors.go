@@ -40,7 +40,10 @@ const noMatches = "no matches found: "
 // From a command that checks code, only an error that kept it from doing so counts.
 func errorLine(output string, checksCode bool) (line string, isComplaint bool) {
 	var lines []string
-	for line := range strings.Lines(strings.ReplaceAll(output, `\n\n`, "\n")) {
+	if strings.Contains(output, `\n\n`) { // A hook wrote its line breaks as escapes.
+		output = strings.ReplaceAll(output, `\n`, "\n")
+	}
+	for line := range strings.Lines(output) {
 		line = phrase.OneLine(strings.TrimSuffix(line, "\n"))
 		if failures, _ := phrase.TestTally(line); failures > 0 || phrase.HasPrefix(line, "FAIL", "--- FAIL", "CONFLICT", "panic:", "error[", "error: could not compile") || strings.HasSuffix(line, "..Failed") {
 			return "", false

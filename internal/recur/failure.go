@@ -78,7 +78,9 @@ func culpritOf(commands []shell.Command, line string) shell.Command {
 		func(c shell.Command) bool {
 			return strings.Contains(line, c.Program+":") || strings.HasSuffix(line, ": "+c.Program)
 		},
+		func(c shell.Command) bool { return c.Is("git", "add") && strings.Contains(line, ".gitignore") },
 		func(c shell.Command) bool { return slices.Contains(c.Args, line[strings.LastIndexByte(line, ' ')+1:]) },
+		shell.Command.IsCommit, // Its hooks say what they like.
 		func(c shell.Command) bool { return !onlyLooks(c) },
 		func(c shell.Command) bool { return c.Program != "cd" },
 	} {
@@ -105,13 +107,19 @@ func foundNothing(c shell.Command, line string) bool {
 		" option", "unexpected argument", "unrecognized", "invalid command", "not a git repository", "dubious ownership")
 }
 
-// quoted returns a call as it is shown: whole if it is short, and else the command in question.
+// quoted returns a call as it is shown: whole if it is short, and else c with whatever else could have failed.
 func quoted(call string, c shell.Command, root string) string {
-	call = strings.ReplaceAll(WithoutFolders(call, root), " 2>&1", "")
-	if len(call) > MaxExample/2 || strings.Contains(call, "\n") {
-		call = WithoutFolders(c.Source, root)
+	text := strings.ReplaceAll(WithoutFolders(call, root), " 2>&1", "")
+	if len(text) > MaxExample/2 || strings.Contains(text, "\n") {
+		var parts []string
+		for _, each := range shell.Parse(call) {
+			if each.Source == c.Source || !onlyLooks(each) && !each.Substituted {
+				parts = append(parts, phrase.Shorten(FirstLine(WithoutFolders(each.Source, root)), MaxExample/2))
+			}
+		}
+		text = strings.Join(slices.Compact(parts), "; ")
 	}
-	return FirstLine(strings.TrimPrefix(call, "cd . && "))
+	return FirstLine(strings.TrimPrefix(text, "cd . && "))
 }
 
 // maxRetryGap is how many calls after a failure its success may come.
@@ -136,6 +144,9 @@ func (f *Failure) findRetry(later []Step, call string, failed shell.Command, roo
 		}
 		form := quoted(step.Command, commands[at], root)
 		isSame := step.Command == call || form == f.Command || commands[at].Source == failed.Source && strings.Contains(call, step.Command)
+		if failed.IsCommit() { // Another message is no other form.
+			isSame = isSame || slices.Equal(CommandAction(commands[at]).Flags, CommandAction(failed).Flags) && edited
+		}
 		if commands[at].Masked && commands[at].Source == failed.Source {
 			continue // Its exit status went unseen, and nothing says that it did better.
 		}

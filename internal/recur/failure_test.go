@@ -56,6 +56,7 @@ func TestTheCourseOfWorkIsNoFailure(t *testing.T) {
 		{"git push => Lint....Failed\nerror: failed to push some refs to 'x'"},
 		{"git merge main => CONFLICT (content): a\nAutomatic merge failed"},
 		{"python3 -c 'x' => NameError: name 'x' is not defined"},
+		{"git add -A && git commit -m a => Validation failed: too complex", "edit", "git add -A && git commit -m b"},
 		{"grep -r x . => Exit code 1"},
 		{"which tree => tree not found"},
 		{"go vet && ls out => ls: cannot access 'out': No such file or directory"},
@@ -84,5 +85,12 @@ func TestWhichFailuresAreTheSame(t *testing.T) {
 		if !isA || !isB || (a.Key == b.Key) != want {
 			t.Errorf("%q: got %+v and %+v", pair, a, b)
 		}
+	}
+}
+
+func TestALongCallIsQuotedWithAllThatCouldHaveFailed(t *testing.T) {
+	f, _ := FailureAt(steps("ls; git add -A && git commit -m 'a\nb' => Validation failed"), 0, "")
+	if want := "git add -A; git commit -m 'a …"; f.Command != want {
+		t.Errorf("got %q, want %q", f.Command, want)
 	}
 }
