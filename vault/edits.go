@@ -11,7 +11,12 @@ type Edits struct {
 	Note    *Note
 	Lines   []Line // the body of the note as it stands
 	Deleted []Deletion
+
+	gone map[uint64]bool // the keys of the parts that were written and start no section now
 }
+
+// LacksEntry reports whether the person took out the whole entry with that ID.
+func (e Edits) LacksEntry(id string) bool { return e.gone[entryKey(id)] }
 
 // A Line is a heading, a line of a paragraph, a list item or a whole block, such as a table.
 type Line struct {
@@ -43,8 +48,12 @@ func ReadEdits(note []byte, computed []string, record Record) (Edits, error) {
 		return Edits{}, err
 	}
 	written := record.sums()
-	e, n := Edits{Note: m.disk}, m.disk
+	e, n := Edits{Note: m.disk, gone: map[uint64]bool{}}, m.disk
+	for key := range m.record.parts {
+		e.gone[key] = m.record.placed(key)
+	}
 	for _, s := range m.diskSections {
+		delete(e.gone, s.key)
 		line := Line{EntryID: s.id, InEntry: s.isEntry()}
 		for i := s.first; i < s.end; i++ {
 			p := &n.parts[i]

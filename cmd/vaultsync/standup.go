@@ -63,13 +63,14 @@ notes as you left them: with your rewordings, and without what you deleted or ti
 
 func (a *app) timesheetCommand() *cobra.Command {
 	var flags choiceFlags
-	var asJSON, asCSV bool
+	var asJSON, asCSV, withCost bool
 	cmd := &cobra.Command{
 		Use:   "timesheet",
 		Short: "Print billable time by day and project",
 		Long: `Print a row for each day and project, with its minutes, what was done, and the
-amount at the client's rate. No minute is billed twice, a duration that you corrected
-in the log wins, and time in which only a timer or a program worked is left out.`,
+amount at the client's rate. The daily log decides: entries that you add count, those
+that you delete do not, and a duration that you correct wins. No minute is billed
+twice, and time in which only a timer or a program worked is left out.`,
 		Example: "  vaultsync timesheet --client acme --since last-month --until last-month --csv",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -77,6 +78,9 @@ in the log wins, and time in which only a timer or a program worked is left out.
 				sheet, err := timesheet.Of(q, work)
 				for _, warning := range sheet.Warnings {
 					a.complain("warning: %s", warning)
+				}
+				if len(flags.clients) > 0 && !withCost && !asJSON {
+					sheet = sheet.ForClient()
 				}
 				switch {
 				case err != nil:
@@ -94,6 +98,7 @@ in the log wins, and time in which only a timer or a program worked is left out.
 	flags.add(cmd.Flags())
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV")
+	cmd.Flags().BoolVar(&withCost, "cost", false, "show API cost with --client too")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd
 }

@@ -53,11 +53,18 @@ func (l Entry) IsForeign() bool {
 
 // Entries returns a log's entries. One that a sync doubled comes once.
 func Entries(note *vault.Note) (all []Entry) {
-	seen := map[string]bool{}
+	seen, began := map[string]bool{}, map[string]int{}
 	for _, entry := range note.Entries() {
+		if minute, repeats := began[entry.ID]; repeats && minute != entry.Minute && entry.Minute >= 0 {
+			entry.ID = "" // It is yours, made from a copy of ours.
+		}
+		began[entry.ID] = entry.Minute
 		logged := Entry{Entry: entry, Figures: map[string]string{}}
 		for _, line := range entry.Lines {
 			logged.read(line)
+		}
+		if _, length, _, _ := ReadHeading(entry.Heading); entry.ID == "" && logged.Figures[DurationLabel] == "" {
+			logged.Minutes = float64(length)
 		}
 		identity := entry.ID
 		if identity == "" {
@@ -68,6 +75,14 @@ func Entries(note *vault.Note) (all []Entry) {
 		}
 	}
 	return all
+}
+
+// ReadHeading splits one such as "16:00-16:30 shop · Roadmap call". The length is 0 if it gives no end.
+func ReadHeading(heading string) (start, length int, rest string, ok bool) {
+	if start, length, rest, ok = estimate.CutTimes(strings.TrimLeft(heading, `[(*\`)); !ok {
+		return 0, 0, heading, false
+	}
+	return start, length, strings.TrimLeft(rest, `])*\:-–—· `), true
 }
 
 func (l *Entry) read(line string) {

@@ -5,8 +5,10 @@ import (
 	"strconv"
 	"strings"
 
+	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/history/usage"
 	"vaultsync/internal/noteid"
 	"vaultsync/vault"
 )
@@ -60,7 +62,10 @@ func SessionOf(sessions []*history.Session, id string) *history.Session {
 func Sum(h *history.History, day calendar.Day, entries []Entry, subtract bool) (savings Savings, unparsed []string) {
 	near := SessionsNear(h, day)
 	for _, e := range entries {
-		if session := SessionOf(near, e.ID); len(e.Figures) > 0 && (session == nil || slices.Contains(session.Days, day)) {
+		if session := SessionOf(near, e.ID); (len(e.Figures) > 0 || e.Minutes > 0) && (session == nil || slices.Contains(session.Days, day)) {
+			if from, to := h.Bounds(day.Alone()); session != nil && slices.Contains(e.Unparsed, e.Figures[DurationLabel]) {
+				e.Minutes = float64(estimate.Shown(usage.Active(usage.Clip(session.Spans, from, to))))
+			}
 			unparsed = append(unparsed, e.Unparsed...)
 			savings.Add(e.Minutes, e.Hours, subtract)
 		}

@@ -31,15 +31,18 @@ type Edit struct {
 
 // The kinds of edit that are no point.
 const (
-	KindTitle      = "title"
-	KindRemark     = "remark"
-	KindDuration   = "duration"
-	KindEstimate   = "estimate"
-	KindUnreadable = "unreadable" // a duration that gives no figure
+	KindTitle        = "title"
+	KindRemark       = "remark"
+	KindDuration     = "duration"
+	KindEstimate     = "estimate"
+	KindUnreadable   = "unreadable" // a duration that gives no figure
+	KindDeletedEntry = "deleted-entry"
 )
 
-// IsFigure reports whether it corrects a duration or an estimate.
-func (e Edit) IsFigure() bool { return e.Kind == KindDuration || e.Kind == KindEstimate }
+// IsFigure reports whether it corrects a duration or an estimate, or takes a whole entry out.
+func (e Edit) IsFigure() bool {
+	return e.Kind == KindDuration || e.Kind == KindEstimate || e.Kind == KindDeletedEntry
+}
 
 // Edits are those of one session, the latest last.
 type Edits []Edit
@@ -76,6 +79,22 @@ func (all Edits) Divide(spans []usage.Span) (corrected, measured []usage.Span) {
 		}
 	}
 	return corrected, spans
+}
+
+// Kept returns spans without the work whose entry you deleted.
+func (all Edits) Kept(spans []usage.Span) []usage.Span {
+	for _, e := range all {
+		if e.Kind == KindDeletedEntry {
+			spans = slices.Concat(usage.Clip(spans, 0, e.At), usage.Clip(spans, e.Until, Forever))
+		}
+	}
+	return spans
+}
+
+// IsDeleted reports whether you deleted the entries of all the work in [from, to).
+func (all Edits) IsDeleted(spans []usage.Span, from, to int64) bool {
+	spans = usage.Clip(spans, from, to)
+	return slices.ContainsFunc(all, func(e Edit) bool { return e.Kind == KindDeletedEntry && e.At < to && from < e.Until }) && usage.Active(all.Kept(spans)) == 0
 }
 
 // Minutes returns the duration of the work in [from, to) as an entry gives it.

@@ -1,5 +1,5 @@
 // Package edits takes in what you changed in the vault: titles, rewordings, deletions, additions, ticks, durations,
-// estimates and entries of your own. It reads the daily logs and the notes of sessions and projects, each only when
+// estimates and entries of your own. It reads the daily logs and the notes of sessions, projects and clients, each only when
 // it has changed, and stores what it finds with the session that it is about. Package query applies that.
 package edits
 
@@ -51,6 +51,11 @@ type source struct {
 	mark     uint64
 }
 
+// isWorthReading reports whether the note may tell what the ledger does not: your edits, or the terms of a client's month.
+func (s source) isWorthReading() bool {
+	return !s.isUntouched() || strings.HasPrefix(s.ID, noteid.Client)
+}
+
 // A result is what was found in one source.
 type result struct {
 	source
@@ -61,6 +66,8 @@ type result struct {
 	entered     map[*history.Session]bool // the sessions with work on a log's day and an entry in it
 	corrections map[string]ledger.Correction
 	title       string // that you gave the session in its own note
+	own         []history.OwnEntry
+	invoice     *ledger.Invoice
 	warnings    []string
 }
 
@@ -79,12 +86,12 @@ func (v *Vault) TakeIn(l *ledger.Ledger, o Options) (titles map[*history.Session
 	if err != nil {
 		return nil, err
 	}
-	r := reader{v, l.Reader, o, stored}
+	r := reader{v, l.Reader, o, stored, purge.Count}
 	var changed []source
 	for _, s := range v.sources(purge.Count) {
 		last, wasRead := readings[ledger.HashID(s.ID)]
 		delete(readings, ledger.HashID(s.ID))
-		if r.restores(s.ID) || last.Mark != s.mark && (wasRead || !s.isUntouched()) {
+		if r.restores(s.ID) || last.Mark != s.mark && (wasRead || s.isWorthReading()) {
 			changed = append(changed, s)
 		}
 	}
@@ -109,6 +116,7 @@ func (v *Vault) TakeIn(l *ledger.Ledger, o Options) (titles map[*history.Session
 		}
 		for gone := range readings {
 			Readings.Delete(tx, v.index.ID.Key(gone))
+			ledger.OwnEntries.Delete(tx, v.index.ID.Key(gone))
 			for session, edits := range next {
 				next[session] = detach(edits, func(e digest.Edit) bool { return e.Note != "" && ledger.HashID(e.Note) == gone }, nil)
 			}
@@ -121,11 +129,12 @@ func (v *Vault) TakeIn(l *ledger.Ledger, o Options) (titles map[*history.Session
 	})
 }
 
-// sources returns the logs, and the notes of sessions and projects, in the order of their last change.
+// sources returns the logs, and the notes of sessions, projects and clients, in the order of their last change.
 func (v *Vault) sources(purges int) (all []source) {
 	projects := map[string][]*history.Session{}
+	names := xxhash.Sum64String(v.config.ProjectRules().Key()) // of all that your entries may name
 	for _, p := range v.history.Projects {
-		projects[noteid.Project+p.Key] = p.Sessions
+		projects[noteid.Project+p.Key], names = p.Sessions, names+xxhash.Sum64String(p.Name+p.Key)
 	}
 	for id, f := range v.files {
 		s := source{file: f}
@@ -134,6 +143,7 @@ func (v *Vault) sources(purges int) (all []source) {
 		case isLog && !f.isUntouched():
 			s.sessions = dailylog.SessionsNear(v.history, day)
 			w.Int(day.Start(v.history.Zone))
+			w.Hash(names)
 			w.Flags(v.config.SubtractSessionTime)
 		case isLog:
 			s.sessions = v.history.ByDay[day]
@@ -141,7 +151,7 @@ func (v *Vault) sources(purges int) (all []source) {
 			s.sessions = projects[id]
 		case strings.HasPrefix(id, noteid.Session) && v.history.ByID[noteid.SessionOf(id)] != nil:
 			s.sessions = []*history.Session{v.history.ByID[noteid.SessionOf(id)]}
-		default:
+		case !strings.HasPrefix(id, noteid.Client):
 			continue
 		}
 		w.Hash(f.stamp())
@@ -184,7 +194,16 @@ func (r reader) store(tx *ledger.Tx, found result, all map[string]digest.Edits) 
 	if day, isLog := noteid.DayOf(found.ID); isLog && found.corrections != nil {
 		ledger.Corrections.Put(tx, day.String(), found.corrections)
 	}
-	if key := r.index.ID.Key(ledger.HashID(found.ID)); found.isUntouched() && !restored {
+	key := r.index.ID.Key(ledger.HashID(found.ID))
+	if found.invoice != nil {
+		ledger.Invoices.Put(tx, key, *found.invoice)
+	}
+	if len(found.own) > 0 {
+		ledger.OwnEntries.Put(tx, key, found.own)
+	} else {
+		ledger.OwnEntries.Delete(tx, key)
+	}
+	if !found.isWorthReading() && !restored {
 		Readings.Delete(tx, key)
 	} else {
 		Readings.Put(tx, key, found.Reading)

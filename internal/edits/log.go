@@ -27,6 +27,7 @@ func (r reader) readLog(found *result, p page, day calendar.Day) error {
 			found.Foreign = append(found.Foreign, dailylog.Foreign{Minute: e.Minute, Dir: e.Dir})
 		}
 	}
+	found.own = r.ownEntries(p, day, entries)
 	found.Savings, _ = dailylog.Sum(r.history, day, entries, r.config.SubtractSessionTime)
 	if r.restores(found.ID) {
 		found.corrections = map[string]ledger.Correction{}
@@ -47,6 +48,8 @@ func (r reader) readLog(found *result, p page, day calendar.Day) error {
 			if err := r.readLines(found, e); err != nil {
 				return err
 			}
+		} else if err := r.readDeletedEntry(found, p, s, day, id); err != nil {
+			return err
 		}
 	}
 	var memo dailylog.Memo
@@ -57,6 +60,32 @@ func (r reader) readLog(found *result, p page, day calendar.Day) error {
 		return err
 	}
 	return r.learn(found, p.record, day, entries, estimates)
+}
+
+// readDeletedEntry takes it in if you deleted the entry of a session that a log does not have. Without a record, that
+// follows from a log that is up to date and in which no other entry can stand for the session.
+func (r reader) readDeletedEntry(found *result, p page, s *history.Session, day calendar.Day, id string) error {
+	from, to := r.history.Bounds(day.Alone())
+	e, isDeleted := digest.Edit{Kind: digest.KindDeletedEntry, At: from, Until: to, Note: found.ID, Inferred: !found.Ours}, p.LacksEntry(id)
+	if !found.Ours && r.Story != nil && len(found.Foreign) == 0 && r.isUpToDate(p, day) {
+		story, err := r.Story(s)
+		if err != nil {
+			return err
+		}
+		_, isDeleted = story.Part(s.Spans, from, to)
+	}
+	// As with a figure, it keeps the work that it stood for, whatever the time zone is now.
+	if at := slices.IndexFunc(r.stored[s.ID()], func(old digest.Edit) bool { return old.Kind == e.Kind && old.Note == e.Note && !old.Inferred }); at >= 0 {
+		e = r.stored[s.ID()][at]
+	}
+	if isDeleted && slices.Contains(s.Days, day) {
+		found.edits[s] = append(found.edits[s], e)
+	}
+	return nil
+}
+
+func (r reader) isUpToDate(p page, day calendar.Day) bool {
+	return p.Note.Property("claude_tokens") == strconv.FormatInt(r.history.Over(day.Alone()).Total().Tokens, 10)
 }
 
 // blockIDIn returns the longest id that a session could have been given and that a log has, or "".
@@ -144,7 +173,7 @@ func (r reader) readFigures(found *result, p page, e loggedEntry, hasForeign boo
 func (r reader) isCorrected(found *result, p page, e loggedEntry, hasForeign bool) bool {
 	from, to := r.history.Bounds(e.day.Alone())
 	shown := float64(r.stored[e.session.ID()].MadeOutside(found.ID).Minutes(e.session.Spans, from, to))
-	if p.Note.Property("claude_tokens") == strconv.FormatInt(r.history.Over(e.day.Alone()).Total().Tokens, 10) && !hasForeign && e.Minutes != shown {
+	if r.isUpToDate(p, e.day) && !hasForeign && e.Minutes != shown {
 		return true
 	}
 	if found.Ours {

@@ -21,6 +21,7 @@ type reader struct {
 	ledger *ledger.Reader
 	Options
 	stored map[string]digest.Edits
+	purges int
 }
 
 func (r reader) restores(id string) bool { return r.Restores != nil && r.Restores(id) }
@@ -41,6 +42,8 @@ func (r reader) read(s source) (found result, err error) {
 	switch day, isLog := noteid.DayOf(s.ID); {
 	case isLog:
 		err = r.readLog(&found, p, day)
+	case strings.HasPrefix(s.ID, noteid.Client):
+		found.invoice = readInvoice(p.Note)
 	case r.restores(s.ID):
 	case strings.HasPrefix(s.ID, noteid.Session):
 		err = r.readSessionNote(&found, p)

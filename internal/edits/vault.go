@@ -67,9 +67,18 @@ func Open(x *publish.Index, h *history.History, c *config.Config) *Vault {
 			look(id, s.OwnerNote)
 		}
 	}
+	months := map[calendar.Day]bool{}
 	for day := range h.ByDay {
 		if id := noteid.OfDay(day); x.Notes[id] == nil {
 			look(id, c.Layout.Path(x.Folder, layout.Daily, layout.Values{Date: day.Time()}))
+		}
+		months[day.Month().First] = true
+	}
+	for month := range months {
+		for client := range c.Clients {
+			if id := noteid.OfClient(client, month); x.Notes[id] == nil {
+				look(id, c.Layout.Path(x.Folder, layout.Client, layout.Values{Date: month.Time(), Client: client}))
+			}
 		}
 	}
 	return v

@@ -20,6 +20,7 @@ func (s Scope) OfAgents(names []string) Scope {
 		return s
 	}
 	s.Sessions = slices.DeleteFunc(slices.Clone(s.Sessions), func(session *Session) bool { return !slices.Contains(names, session.AgentName()) })
+	s.Own = nil
 	if !slices.Contains(names, usage.Claude) {
 		s.Cache = nil
 	}

@@ -53,15 +53,17 @@ type Scope struct {
 	Days     calendar.Range
 	Sessions []*Session // in the order of their start
 	Cache    []CacheDay // by day
+	Own      []OwnEntry
 	history  *History
 }
 
 // Over returns the scope of all that happened on those days.
 func (h *History) Over(days calendar.Range) Scope {
 	if days.First == days.Last {
-		return Scope{days, h.ByDay[days.First], h.Cache[days.First], h}
+		return Scope{days, h.ByDay[days.First], h.Cache[days.First], ownWithin(h.Own, days), h}
 	}
 	all := h.Of(h.Sessions...)
+	all.Own = h.Own
 	for _, day := range slices.Sorted(maps.Keys(h.Cache)) {
 		all.Cache = append(all.Cache, h.Cache[day]...)
 	}
@@ -69,11 +71,13 @@ func (h *History) Over(days calendar.Range) Scope {
 }
 
 // Of returns the scope of those sessions.
-func (h *History) Of(sessions ...*Session) Scope { return Scope{calendar.Always, sessions, nil, h} }
+func (h *History) Of(sessions ...*Session) Scope {
+	return Scope{calendar.Always, sessions, nil, nil, h}
+}
 
 // Within narrows a scope to some of its days.
 func (s Scope) Within(days calendar.Range) Scope {
-	narrow := Scope{Days: days, history: s.history}
+	narrow := Scope{Days: days, Own: ownWithin(s.Own, days), history: s.history}
 	for _, session := range s.Sessions {
 		if slices.ContainsFunc(session.Days, days.Holds) {
 			narrow.Sessions = append(narrow.Sessions, session)

@@ -76,6 +76,7 @@ type History struct {
 	Projects []*Project                  // by name
 	Cache    map[calendar.Day][]CacheDay // only those that stand in for missing transcripts
 	Same     map[string]string           // for some of this machine's checkouts, another of the same repository
+	Own      []OwnEntry                  // in the order of their start
 	Zone     *time.Location
 	prices   *pricing.Table
 }

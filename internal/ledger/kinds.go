@@ -16,12 +16,14 @@ const (
 	KindFolder         Kind = "folder"
 	KindForgottenMark  Kind = "forgotten-mark"
 	KindHooked         Kind = "hooked"
+	KindInvoice        Kind = "invoice"
 	KindLastCommits    Kind = "last-commits"
 	KindListedCacheDay Kind = "listed-cache-day"
 	KindMined          Kind = "mined"
 	KindModelQuota     Kind = "model-quota"
 	KindNoteRead       Kind = "note-read"
 	KindOmission       Kind = "omission"
+	KindOwnEntries     Kind = "own-entries"
 	KindOwnSummary     Kind = "own-summary"
 	KindPresent        Kind = "present"
 	KindProjectSession Kind = "project-session"
@@ -64,12 +66,14 @@ var contents = map[Kind]content{
 	KindFolder:         noText,
 	KindForgottenMark:  noText,
 	KindHooked:         sessionText,
+	KindInvoice:        noText,
 	KindLastCommits:    noText,
 	KindListedCacheDay: noText,
 	KindMined:          noText,
 	KindModelQuota:     noText,
 	KindNoteRead:       sharedText,
 	KindOmission:       noText,
+	KindOwnEntries:     sharedText,
 	KindOwnSummary:     sessionText,
 	KindPresent:        noText,
 	KindProjectSession: noText,

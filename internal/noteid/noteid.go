@@ -139,3 +139,6 @@ func LineKey(session, point string) string {
 func PointOf(lineKey, session string) (point string, ok bool) {
 	return strings.CutPrefix(lineKey, LineKey(session, ""))
 }
+
+// OfClient returns the id of a client's note for the month of a day.
+func OfClient(name string, day calendar.Day) string { return Client + day.MonthName() + "/" + name }

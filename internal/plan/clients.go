@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/ledger"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
@@ -15,7 +17,7 @@ import (
 )
 
 // The sheets of a client whom the config no longer has stay, since they may have been invoiced.
-var clients = &Kind{Prefix: noteid.Client, Layout: layout.Client, Shared: true, Targets: clientTargets, Fate: func(s *Scope, id string) fate {
+var clients = &Kind{Prefix: noteid.Client, Layout: layout.Client, Shared: true, Late: true, Targets: clientTargets, Fate: func(s *Scope, id string) fate {
 	_, name, _ := strings.Cut(id, "/")
 	_, isClient := s.Config.Clients[name]
 	switch {
@@ -35,18 +37,25 @@ func clientTargets(s *Scope) (targets []publish.Target, _ error) {
 			s.Trouble.Fail("no client's note was written: %w", err)
 			return nil, nil
 		}
+		var days []calendar.Day
 		for _, session := range all.Sessions {
-			for _, day := range session.Days {
-				id := noteid.Client + day.MonthName() + "/" + name
-				if !months[id] && s.Days.Overlaps(day.Month()) {
-					work := all.Within(day.Month())
-					targets = append(targets, publish.Target{ID: id, Path: s.path(layout.Client, layout.Values{Date: work.Days.First.Time(), Client: name}),
-						Activity: activity(s, work), Renew: s.Renew, Source: func() publish.Source {
-							return clientSource{work, s.Query.Over(work.Days), s.Query.HiddenIn(work.Days), name, s}
-						}})
-				}
-				months[id] = true
+			days = append(days, session.Days...)
+		}
+		for _, e := range all.Own {
+			if e.Project != "" && e.Problem == "" {
+				days = append(days, e.Day)
 			}
+		}
+		for _, day := range days {
+			id := noteid.OfClient(name, day)
+			if !months[id] && s.Days.Overlaps(day.Month()) {
+				first, work := day.Month().First, all.Within(day.Month())
+				targets = append(targets, publish.Target{ID: id, Path: s.path(layout.Client, layout.Values{Date: first.Time(), Client: name}),
+					Activity: activity(s, work), Renew: s.Renew, Source: func() publish.Source {
+						return clientSource{work, s.Query.Over(work.Days), s.Query.HiddenIn(work.Days), timesheet.TermsOn(s.Query, name, first), name, s}
+					}})
+			}
+			months[id] = true
 		}
 	}
 	s.clientMonths = months
@@ -57,6 +66,7 @@ func clientTargets(s *Scope) (targets []publish.Target, _ error) {
 type clientSource struct {
 	Work, Beside history.Scope      // Work beside it takes a share of the time.
 	Hidden       []*history.Session // So does this.
+	Terms        ledger.Terms       // on the first of the month
 	name         string
 	scope        *Scope
 }
@@ -66,7 +76,21 @@ func (c clientSource) Render(e *publish.Edit) error {
 	if err != nil {
 		return err
 	}
-	view := notes.ClientView{ID: e.ID, Client: c.name, Month: monthOf(c.Work.Days.First).Title, Minutes: sheet.Total.Minutes, Remark: sheet.Remark()}
+	sheet, first := sheet.ForClient(), c.Work.Days.First
+	view := notes.ClientView{ID: e.ID, Client: c.name, Month: monthOf(first).Title, Minutes: sheet.Total.Minutes, Amount: sheet.Total.Sum(),
+		Rate: c.Terms.Rate, Currency: c.Terms.Currency, RoundMinutes: c.Terms.RoundMinutes, Remark: sheet.Remark()}
 	view.Headings, view.Rows = sheet.Cells(false)
-	return e.Merge(view.Draft())
+	err = e.Merge(view.Draft())
+	notices := []string{timesheet.KeptNotice(c.scope.Query, c.name, first), sheet.ChangeNotice(c.scope.Query, c.name, first)}
+	if bytes.Count(e.Text, []byte("\n|")) > len(view.Rows)+2 {
+		notices = append(notices, `a row that you typed here is not billed; put it in that day's log, like "### 16:00-16:30 `+c.name+` · Roadmap call", and delete it here`)
+	}
+	e.After = func(*ledger.Tx) {
+		for _, notice := range notices {
+			if notice != "" {
+				c.scope.Trouble.Warn("%s: %s", c.scope.Index.Absolute(e.Path), notice)
+			}
+		}
+	}
+	return err
 }

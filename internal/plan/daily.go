@@ -96,6 +96,11 @@ func (d daySource) Render(e *publish.Edit) error {
 	}
 	merged, warnings, err := d.merge(e, &view, earlier)
 	warnings = append(warnings, d.trackEntries(entries, estimated, merged, memo.MissedWrite(old) && view.Usage != nil && logged < view.Usage.Tokens)...)
+	for _, own := range d.Work.Own {
+		if own.Problem != "" {
+			warnings = append(warnings, own.Problem)
+		}
+	}
 	// All the work that the log once told of may have left its day.
 	vacated := view.Usage == nil && !view.Held && view.Savings.Entries == 0 && (len(memo.Tokens) > 0 || logged > 0)
 	if err == nil && vacated {
@@ -159,7 +164,7 @@ func (d daySource) merge(e *publish.Edit, view *notes.DayView, earlier func() []
 	}
 	savings, unparsed := dailylog.Sum(d.scope.Query.History, d.Day, dailylog.Entries(left), d.scope.Config.SubtractSessionTime)
 	for _, line := range unparsed {
-		warnings = append(warnings, fmt.Sprintf("%q gives no figure and counts as none; write it like 90 min or 2 - 3 hours", line))
+		warnings = append(warnings, fmt.Sprintf("%q gives no figure, so only measured time counts; write it like 90 min or 2 - 3 hours", line))
 	}
 	if savings != view.Savings {
 		view.Savings = savings

@@ -38,7 +38,7 @@ func (d daySource) entries() (all []entry, estimated map[string]ledger.Estimate,
 		if err != nil {
 			return nil, nil, err
 		}
-		if part, earns := story.Part(session.Spans, span[0], span[1]); earns {
+		if part, earns := story.Part(session.Spans, span[0], span[1]); earns && !story.Edits.IsDeleted(session.Spans, span[0], span[1]) {
 			e := entry{d.entry(session, story, part), session, givenCorrection(story, session, span), nil}
 			if hours, typed := story.Edits.Estimate(span[0], span[1]); typed {
 				e.typed = &hours

@@ -27,6 +27,10 @@ func (q *Query) Choose(c Choice) (history.Scope, error) {
 	if projects != nil {
 		scope.Sessions = slices.DeleteFunc(slices.Clone(scope.Sessions), func(s *history.Session) bool { return !slices.Contains(projects, s.Project) })
 		scope.Cache = nil // It knows no projects.
+		scope.Own = slices.DeleteFunc(scope.Own, func(e history.OwnEntry) bool {
+			isChosen := slices.ContainsFunc(projects, func(p *history.Project) bool { return p.Name == e.Project })
+			return !isChosen && (e.Project != "" || e.Problem == "") // One of an unknown project may be anyone's.
+		})
 	}
 	return scope, err
 }
@@ -51,7 +55,13 @@ func (q *Query) ChooseProjects(c Choice) (projects []*history.Project, _ error) 
 		} else if at < 0 {
 			return nil, config.Errorf("no client is called %q; try %s", name, either(append(near(name, clients), clients...)))
 		}
-		for _, p := range q.Projects {
+		all := slices.Clone(q.Projects)
+		for _, e := range q.Own {
+			if e.Project != "" && q.Project(e.Project) == nil {
+				all = append(all, q.ProjectOf(e))
+			}
+		}
+		for _, p := range all {
 			client, err := q.ClientOf(p)
 			if err != nil {
 				return nil, err
@@ -66,6 +76,9 @@ func (q *Query) ChooseProjects(c Choice) (projects []*history.Project, _ error) 
 
 // ClientOf returns a project's client, or "". Nobody is billed by a guess, so a tie is a config.Error.
 func (q *Query) ClientOf(p *history.Project) (string, error) {
+	if _, isClient := q.config.Clients[p.Name]; isClient && len(p.Sessions) == 0 {
+		return p.Name, nil
+	}
 	clients := q.Resolver.ClientsOf(p.Project)
 	if len(clients) > 1 {
 		return "", config.Errorf("%s: the project %s fits the clients %s; name it in full under one of them", q.config.Path, p.Name, strings.Join(clients, " and "))

@@ -12,6 +12,8 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/noteid"
+	"vaultsync/internal/project"
 )
 
 // UseEdits has all that follows tell the sessions as you left them in a vault. It must not run beside other calls.
@@ -19,6 +21,18 @@ func (q *Query) UseEdits(v ledger.VaultID) (err error) {
 	if q.edits, err = q.ledger.Edits(v); err != nil {
 		return err
 	}
+	if q.invoices, err = ledger.Invoices.InVault(q.ledger, v); err != nil {
+		return err
+	}
+	logs, err := ledger.OwnEntries.InVault(q.ledger, v)
+	if err != nil {
+		return err
+	}
+	var own []history.OwnEntry
+	for _, log := range slices.Sorted(maps.Keys(logs)) {
+		own = append(own, logs[log]...)
+	}
+	q.SetOwnEntries(own)
 	// A point that you edited may since have gone to another part of its session.
 	for id, edits := range maps.Clone(q.edits) {
 		if s := q.ByID[id]; s != nil && s.Whole.Parts > 0 {
@@ -41,6 +55,17 @@ func (q *Query) UseEdits(v ledger.VaultID) (err error) {
 
 // Edits returns what you changed of a session.
 func (q *Query) Edits(s *history.Session) digest.Edits { return q.edits[s.ID()] }
+
+// Invoice returns what a client's note for the month of a day said before this run, if there has been one.
+func (q *Query) Invoice(client string, day calendar.Day) (ledger.Invoice, bool) {
+	invoice, found := q.invoices[ledger.HashID(noteid.OfClient(client, day))]
+	return invoice, found
+}
+
+// ProjectOf returns the project of an entry of yours, which may have no sessions.
+func (q *Query) ProjectOf(e history.OwnEntry) *history.Project {
+	return cmp.Or(q.Project(e.Project), &history.Project{Project: project.Project{Name: e.Project}})
+}
 
 // Story returns a session's story as you left it. It is not nil, and the caller must not change it.
 func (q *Query) Story(s *history.Session) (*digest.Story, error) { return q.StoryWith(s, q.Edits(s)) }

@@ -32,12 +32,13 @@ type Query struct {
 	Resolver  *project.Resolver
 	Purges    int // how often text has been taken out of the ledger
 
-	config  *config.Config
-	ledger  *ledger.Reader
-	stories storyCache
-	edits   map[string]digest.Edits       // by session
-	counted map[string]bool               // as IsCountedHere gives it
-	recent  map[*history.Session]digested // those whose stories were built last
+	config   *config.Config
+	ledger   *ledger.Reader
+	stories  storyCache
+	edits    map[string]digest.Edits // by session
+	invoices map[string]ledger.Invoice
+	counted  map[string]bool               // as IsCountedHere gives it
+	recent   map[*history.Session]digested // those whose stories were built last
 }
 
 // Load lays out the history of a group of machines, without the projects that stay out.

@@ -1,148 +1,187 @@
 package estimate
 
 import (
+	"cmp"
+	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 )
 
 const (
-	hoursPerWorkday = 8
-	maxMinutes      = 10_000 * 60
+	minutesPerDay = 24 * 60
+	maxMinutes    = 10_000 * 60
 )
 
-// ParseHours reads a manual equivalent as people type it: "3h", "2–3 hours", "90 min",
-// "1,5 hours", "45 min - 1 hr". A bare number is hours, and "under …" counts nothing.
-func ParseHours(text string) (Range, bool) {
-	r, ok := parseSpan(text, 60)
-	if isUnder(text) && r[1] <= 30 {
-		return Range{}, ok
-	}
-	return Range{r[0] / 60, r[1] / 60}, ok
+// units has the minutes in each. A day is one of work.
+var units = map[string]float64{"m": 1, "mn": 1, "min": 1, "minute": 1, "minuten": 1, "h": 60, "hr": 60, "hour": 60, "std": 60, "stunde": 60, "stunden": 60,
+	"d": 8 * 60, "day": 8 * 60, "wk": 40 * 60, "week": 40 * 60}
+
+const clock = `(\d\d?)(?::([0-5]\d))? ?([ap]m\b)?`
+
+var (
+	struck   = regexp.MustCompile(`~~.*?~~|[*_\\]|==`)
+	fraction = regexp.MustCompile(`(?:\b(\d+) ?)??(?:\b|^| )([123])/([234])\b`)
+	inWords  = strings.NewReplacer("½", " 1/2", "¼", " 1/4", "¾", " 3/4", "–", "-", "—", "-", "−", "-", " to ", " - ", " or ", " - ", " plus ", " + ",
+		"half an ", "0.5 ", "half a ", "0.5 ", "an hour and a half", "90 min", " and a half ", " 1/2 ", "an hour", "1 hour", "a day", "1 day")
+	part       = regexp.MustCompile(`^(?:,? ?(?:and )?)(\d+[.,]\d+|\.?\d+)(?::([0-5]\d))? ?(\pL*)\.?`)
+	clockRange = regexp.MustCompile(`(?i)^` + clock + `(?: ?(?:[-–—]|to) ?` + clock + `)?`)
+	roughly    = regexp.MustCompile(`^(?:~|≈|about|around|roughly|approx(?:imately)?\.?|ca\.?) ?`)
+	// A remark is set off from the figure, and a label says what was added or taken off.
+	remark     = regexp.MustCompile(`^(?:[(,;-].+|\.?)$`)
+	arithmetic = regexp.MustCompile(`\d|\b(?:half|quarter|hours?|min(?:ute)?s?|plus|minus|less|more|twice|double|each|per|times|without|except|excl\w*)\b`)
+	// "1.30" may be an hour and a half, and "1,500" a great many.
+	ambiguous = regexp.MustCompile(`\d[.,](?:15|30|45|\d{3})\b`)
+)
+
+// normalize writes fractions and words as decimals, and drops markup and what is struck out.
+func normalize(text string) string {
+	text = inWords.Replace(strings.ToLower(struck.ReplaceAllString(text, "")))
+	text = fraction.ReplaceAllStringFunc(strings.Join(strings.Fields(text), " "), func(found string) string {
+		m := fraction.FindStringSubmatch(found)
+		return " " + strconv.FormatFloat(number(m[1])+number(m[2])/number(m[3]), 'f', -1, 64)
+	})
+	return strings.Join(strings.Fields(text), " ")
 }
 
-// ParseMinutes reads a duration such as "1 hr 15 min", "1h30" or "1:15". A bare number is minutes,
-// and a range counts as its middle.
-func ParseMinutes(text string) (float64, bool) {
-	r, ok := parseSpan(text, 1)
-	return (r[0] + r[1]) / 2, ok
-}
-
-func isUnder(text string) bool {
-	text = strings.ToLower(strings.TrimLeft(text, `*_\ `))
-	return strings.HasPrefix(text, "under") || strings.HasPrefix(text, "<") || strings.HasPrefix(text, "less than")
+func number(digits string) float64 {
+	n, _ := strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64) // No digits are 0.
+	return n
 }
 
 // An amount is a number and the minutes in its unit, which are 0 if none was given.
 type amount struct{ number, unit float64 }
 
-// parseSpan reads one or two durations in minutes. It stops at the first word that is part of
-// neither, so a remark may follow.
-func parseSpan(text string, bareUnit float64) (Range, bool) {
-	sides := [][]amount{nil}
-scan:
-	for _, token := range tokens(text) {
-		side := &sides[len(sides)-1]
-		number, isNumber := parseNumber(token)
-		last := len(*side) - 1
-		switch unit := unitOf(token); {
-		case isNumber && (last < 0 || (*side)[last].unit > 1):
-			*side = append(*side, amount{number: number})
-		case token == "½" && last >= 0:
-			(*side)[last].number += 0.5
-		case token == ":" && last == 0, unit > 0 && last >= 0 && (*side)[last].unit == 0:
-			(*side)[last].unit = max(unit, 60*float64(strings.Count(token, ":")))
-		case last >= 0 && len(sides) == 1 && strings.Contains(" - – — − ~ to or ", " "+token+" "):
-			sides = append(sides, nil)
-		case token != "and" && len(sides[0]) > 0:
-			break scan
-		}
-	}
-	if len(sides[0]) == 0 {
-		return Range{}, false
-	}
-	low, high := sides[0], sides[len(sides)-1]
-	if len(high) == 0 {
-		high = low
-	}
-	if high[0].unit > 0 {
-		bareUnit = high[0].unit
-	} else if low[0].unit > 0 {
-		bareUnit = low[0].unit
-	}
-	a, b := minutes(low, bareUnit), minutes(high, bareUnit)
-	if max(a, b) > maxMinutes {
-		return Range{}, false
-	}
-	return Range{min(a, b), max(a, b)}, true
-}
+func (a amount) minutes(bareUnit float64) float64 { return a.number * cmp.Or(a.unit, bareUnit) }
 
-// minutes sums "1 hr 15 min". A bare number after hours is minutes, as in "1h30".
-func minutes(amounts []amount, bareUnit float64) (sum float64) {
-	for i, a := range amounts {
-		switch {
-		case i > 0 && (a.unit == 0 || a.unit == amounts[0].unit):
-			sum += a.number
-		case a.unit == 0:
-			sum += a.number * bareUnit
-		default:
-			sum += a.number * a.unit
-		}
-	}
-	return sum
-}
-
-func unitOf(word string) float64 {
-	switch strings.TrimSuffix(word, "s") {
-	case "m", "min", "minute":
-		return 1
-	case "h", "hr", "hour", "std":
-		return 60
-	case "d", "day":
-		return 60 * hoursPerWorkday
-	case "week", "wk":
-		return 5 * 60 * hoursPerWorkday
-	}
-	return 0
-}
-
-func parseNumber(token string) (float64, bool) {
-	if token[0] != '.' && (token[0] < '0' || token[0] > '9') {
-		return 0, false
-	}
-	n, err := strconv.ParseFloat(strings.Replace(strings.TrimRight(token, ".,"), ",", ".", 1), 64)
-	return n, err == nil
-}
-
-// tokens splits text into numbers, words and single marks. Struck-out text is dropped.
-func tokens(text string) (all []string) {
-	if parts := strings.Split(text, "~~"); len(parts) == 3 {
-		text = parts[0] + parts[2]
-	}
-	text = strings.NewReplacer("*", "", "_", "", `\`, "", "==", "", "half an ", "0.5 ", "half a ", "0.5 ", "an hour", "1 hour", "a day", "1 day").
-		Replace(strings.ToLower(text))
-	class := func(r rune) int {
-		switch {
-		case '0' <= r && r <= '9' || r == '.' || r == ',':
-			return 1
-		case unicode.IsLetter(r):
-			return 2
-		}
-		return 0
-	}
-	previous := 0
-	for _, r := range text {
-		switch c := class(r); {
-		case c != 0 && c == previous:
-			all[len(all)-1] += string(r)
-		case unicode.IsSpace(r), previous == 2 && (r == '.' || r == ','):
-			previous = 0
-		default:
-			all, previous = append(all, string(r)), c
-		}
-		if len(all) > 40 || len(all) > 0 && len(all[len(all)-1]) > 40 {
+// cutAmount reads the "1 hr 15 min", "1h30", "1:15" or "45" that a text starts with.
+func cutAmount(text string) (a amount, rest string, ok bool) {
+	for last := math.Inf(1); last > 1; {
+		m := part.FindStringSubmatch(text)
+		if m == nil {
 			break
 		}
+		n, unit := number(m[1]), units[strings.TrimSuffix(m[3], "s")]
+		if unit == 0 {
+			m[0] = strings.TrimSuffix(strings.TrimSuffix(m[0], "."), m[3])
+		}
+		switch {
+		case ok && unit == 0 && last == 60 && n < 60 && len(m[1]) == 2 && m[2] == "":
+			unit = 1
+		case ok && (unit == 0 || unit >= last || m[2] != ""), m[2] != "" && unit != 0 && unit != 60:
+			return a, strings.TrimSpace(text), ok
+		case m[2] != "":
+			n, unit = n+number(m[2])/60, 60
+		}
+		if ok {
+			a.number += n * unit / a.unit
+		} else {
+			a = amount{n, unit}
+		}
+		text, last, ok = text[len(m[0]):], unit, true
 	}
-	return all
+	return a, strings.TrimSpace(text), ok
+}
+
+// ParseHours reads a manual equivalent as people type it: "3h", "2–3 hours", "90 min", "1,5 hours", "45 min - 1 hr".
+// A bare number is hours, "under …" counts nothing, and any words may stand around it.
+func ParseHours(text string) (Range, bool) {
+	text = normalize(text)
+	low, rest, ok := cutAmount(strings.TrimLeftFunc(strings.ReplaceAll(text, ". ", " "), func(r rune) bool { return r != '.' && !unicode.IsDigit(r) }))
+	high := low
+	if other, _, found := cutAmount(strings.TrimLeft(rest, "-~")); found && strings.IndexAny(rest, "-~") == 0 {
+		high = other
+	}
+	bareUnit := cmp.Or(high.unit, low.unit, 60)
+	a, b := low.minutes(bareUnit), high.minutes(bareUnit)
+	if !ok || max(a, b) > maxMinutes || low.unit == 0 && strings.HasPrefix(rest, ".") {
+		return Range{}, false
+	}
+	if isUnder := strings.HasPrefix(text, "under") || strings.HasPrefix(text, "<") || strings.HasPrefix(text, "less than"); isUnder && max(a, b) <= 30 {
+		return Range{}, true
+	}
+	return Range{min(a, b) / 60, max(a, b) / 60}, true
+}
+
+// ParseMinutes reads a duration of up to a day, such as "1 hr 15 min", "1 1/2 hours", "9:00-11:00" or "1 hr - 15 min lunch".
+// It is billed, so a text that is not understood whole is refused. A range counts as its middle.
+func ParseMinutes(text string) (float64, bool) {
+	text = roughly.ReplaceAllString(normalize(text), "")
+	minutes, rest, ok := cutDuration(text)
+	for ok {
+		after, adds := strings.CutPrefix(rest, "+")
+		if !adds {
+			after = strings.TrimPrefix(strings.TrimPrefix(rest, "-"), "minus")
+		}
+		term, label, found := cutAmount(after)
+		if !found || after == rest || term.unit == 0 {
+			break
+		}
+		if !adds {
+			term.number = -term.number
+		}
+		minutes, rest = minutes+term.minutes(0), strings.TrimLeft(label, "abcdefghijklmnopqrstuvwxyz ")
+		ok = !arithmetic.MatchString(strings.TrimSuffix(label, rest))
+	}
+	if !ok || !remark.MatchString(rest) || arithmetic.MatchString(rest) || ambiguous.MatchString(text) || minutes < 0 || minutes > minutesPerDay {
+		return 0, false
+	}
+	return math.Round(minutes*100) / 100, true
+}
+
+// cutDuration reads the times of day, the range or the amount that a text starts with.
+func cutDuration(text string) (minutes float64, rest string, ok bool) {
+	if _, length, rest, ok := CutTimes(text); ok && length > 0 {
+		return float64(length), strings.TrimSpace(rest), true
+	} else if length > 0 || strings.Count(text, ":") > 1 {
+		return 0, text, false
+	}
+	a, rest, ok := cutAmount(text)
+	if after, dashed := strings.CutPrefix(rest, "-"); dashed {
+		if b, end, found := cutAmount(after); found && b.unit != 0 && a.minutes(b.unit) < b.minutes(0) {
+			return (a.minutes(b.unit) + b.minutes(0)) / 2, end, ok && !strings.Contains(text, ":")
+		}
+	}
+	// A bare "1.5" is hours and a bare "45" minutes, but "2" may be either.
+	if a.unit == 0 && a.number != math.Trunc(a.number) {
+		return a.minutes(60), rest, ok && a.number < 12
+	}
+	return a.minutes(1), rest, ok && (a.unit != 0 || a.number == 0 || a.number >= 10)
+}
+
+// CutTimes reads the time of day that a text starts with, as a minute of the day, and the minutes up to a second one, if
+// there is one: "16:00", "16:00-16:30", "2-3:30 pm", "23:30-0:15".
+func CutTimes(text string) (start, length int, rest string, ok bool) {
+	const noon, longest = 12 * 60, 16 * 60
+	m := clockRange.FindStringSubmatch(text)
+	if m != nil && m[5]+m[6] == "" { // The number after "16:00 - " is no time.
+		m = clockRange.FindStringSubmatch(strings.TrimSuffix(strings.TrimSpace(m[0]), m[4]))
+	}
+	if m == nil || m[2]+m[3]+m[6] == "" || number(m[1]) > 23 || number(m[4]) > 24 {
+		return 0, 0, text, false
+	}
+	minuteOf := func(hour, minute, half string) int {
+		at := int(number(hour)*60 + number(minute))
+		switch strings.ToLower(half) {
+		case "am":
+			return at % noon
+		case "pm":
+			return at%noon + noon
+		}
+		return at
+	}
+	start, end := minuteOf(m[1], m[2], m[3]), minuteOf(m[4], m[5], m[6])
+	switch {
+	case m[4] == "":
+		return start, 0, text[len(m[0]):], true
+	case m[3] == "" && m[6] != "" && start < noon+60: // "2-3:30 pm"
+		length = (end - start + minutesPerDay) % noon
+		start = (end - length + minutesPerDay) % minutesPerDay
+	case m[6] == "" && end < start && (start < noon+60 || m[3] != "") && m[4][0] != '0': // "11:00-1:00"
+		length = (end - start + minutesPerDay) % noon
+	default:
+		length = (end - start + minutesPerDay) % minutesPerDay
+	}
+	return start, length, text[len(m[0]):], length > 0 && length <= longest
 }

@@ -43,7 +43,19 @@ func Of(q *query.Query, work history.Scope) (Standup, error) {
 	for i, one := range each {
 		done[i], next[i], blocked[i] = one.Done, one.Next, one.Blocked
 	}
+	done = append(done, ownLines(q, work))
 	return Standup{work.Days, slices.Concat(done...), slices.Concat(next...), slices.Concat(blocked...)}, err
+}
+
+// ownLines returns what the entries that you typed say. Their session has nothing but its project.
+func ownLines(q *query.Query, work history.Scope) (lines []Line) {
+	for _, e := range work.Own {
+		for _, text := range e.Done {
+			point := digest.Point{Kind: digest.KindGist, At: e.Span[0], Text: plain(text), Yours: true, Added: true}
+			lines = append(lines, Line{query.Result{Point: point, Day: e.Day}, &history.Session{Project: q.ProjectOf(e)}})
+		}
+	}
+	return lines
 }
 
 func ofSession(q *query.Query, s *history.Session, story *digest.Story, left query.Results, days calendar.Range) (out Standup) {
@@ -54,10 +66,10 @@ func ofSession(q *query.Query, s *history.Session, story *digest.Story, left que
 		}
 	}
 	for _, day := range s.Days {
-		if !days.Holds(day) {
+		from, to := q.Bounds(day.Alone())
+		if !days.Holds(day) || story.Edits.IsDeleted(s.Spans, from, to) {
 			continue
 		}
-		from, to := q.Bounds(day.Alone())
 		part, _ := story.Part(s.Spans, from, to)
 		before, shown := len(out.Done), part.Accomplishments()
 		for _, item := range left.Done {
@@ -158,6 +170,11 @@ func LastWorkingDay(work history.Scope, today calendar.Day) calendar.Day {
 			last = max(last, s.Days[at-1])
 		}
 	}
+	for _, e := range work.Own {
+		if e.Day < today && len(e.Done) > 0 {
+			last = max(last, e.Day)
+		}
+	}
 	return min(day, cmp.Or(last, day))
 }
 
@@ -195,7 +212,7 @@ func (s Standup) Text(today calendar.Day) string {
 		}
 		var project *history.Project
 		for _, line := range ByProject(lines) {
-			if line.Session.Project != project {
+			if project == nil || line.Session.Project.Name != project.Name {
 				project = line.Session.Project
 				out.WriteString(plain(project.Name) + ":\n")
 			}

@@ -4,16 +4,32 @@ import (
 	"cmp"
 	"slices"
 
+	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/usage"
 )
 
-// A stint is a session's billable time on one day.
+// A stint is the time of a session or of an entry of yours on one day.
 type stint struct {
 	project   string
 	spans     []usage.Span
-	corrected bool
+	corrected bool // your figure stands for all that the project did in this time
 	hidden    bool // it takes its share, and is billed to nobody
+}
+
+// stintsOf divides a session's attended time. A duration that you gave stands for that much of the session from its
+// start: with 20 of 60 minutes, another session of the project that ran beside it still bills the other 40. What you
+// took out keeps its share of a parallel minute, so that no other project's row changes.
+func stintsOf(project string, attended []usage.Span, edits digest.Edits, given float64) []stint {
+	replaced, measured := edits.Divide(edits.Kept(attended))
+	var covered []usage.Span
+	left := int64(given * 60_000)
+	for _, span := range usage.Union(replaced) {
+		if length := min(left, span[1]-span[0]); length > 0 {
+			covered, left = append(covered, usage.Span{span[0], span[0] + length}), left-length
+		}
+	}
+	return []stint{{project: project, spans: attended, hidden: true}, {project: project, spans: covered, corrected: true}, {project: project, spans: measured}}
 }
 
 func (s stint) payer() string {

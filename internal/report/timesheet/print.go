@@ -10,12 +10,19 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"vaultsync/internal/history"
 	"vaultsync/internal/report"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/phrase"
 )
+
+// ForClient returns the sheet to print without API cost, and without the rows that have nothing else.
+func (s Sheet) ForClient() Sheet {
+	s.Rows, s.hidesCost = slices.DeleteFunc(slices.Clone(s.Rows), func(r Row) bool { return r.Minutes == 0 }), true
+	return s
+}
 
 // Cells returns the sheet as plain text, with its total last. A heading that starts with ">" is of figures.
 func (s Sheet) Cells(withClient bool) (headings []string, rows [][]string) {
@@ -44,6 +51,9 @@ func (s Sheet) Cells(withClient bool) (headings []string, rows [][]string) {
 	rows = append(rows, []string{"Total", "", "", phrase.Number(s.Total.Minutes), phrase.Duration(s.Total.Minutes), strings.Join(amounts, ", "), phrase.Dollars(s.Total.Cost)},
 		[]string{"Day", "Client", "Project", ">Minutes", "Description", ">Amount", ">API cost"})
 	for i := range rows {
+		if s.hidesCost {
+			rows[i] = rows[i][:6]
+		}
 		if len(amounts) == 0 {
 			rows[i] = slices.Delete(rows[i], 5, 6)
 		}
@@ -54,16 +64,19 @@ func (s Sheet) Cells(withClient bool) (headings []string, rows [][]string) {
 	return rows[len(rows)-1], rows[:len(rows)-1]
 }
 
-// Remark explains the marks that the cells have.
+// Remark explains the marks that the cells have. It may be empty.
 func (s Sheet) Remark() string {
-	remark := "API cost is at list prices, and no part of the amount."
+	var remarks []string
+	if !s.hidesCost {
+		remarks = append(remarks, "API cost is at list prices, and no part of the amount.")
+	}
 	if slices.ContainsFunc(s.Rows, func(r Row) bool { return r.Corrected }) {
-		remark += " * marks a duration that was corrected by hand."
+		remarks = append(remarks, "* marks a duration that was corrected by hand.")
 	}
-	if slices.ContainsFunc(s.Rows, func(r Row) bool { return len(r.Unpriced) > 0 }) {
-		remark += " + marks a cost that lacks a model's price."
+	if !s.hidesCost && slices.ContainsFunc(s.Rows, func(r Row) bool { return len(r.Unpriced) > 0 }) {
+		remarks = append(remarks, "+ marks a cost that lacks a model's price.")
 	}
-	return remark
+	return strings.Join(remarks, " ")
 }
 
 // WriteTable prints the sheet for a person.
@@ -72,7 +85,7 @@ func (s Sheet) WriteTable(w io.Writer) error {
 	if len(s.Rows) > 0 {
 		text = report.Table(s.Cells(slices.ContainsFunc(s.Rows, func(r Row) bool { return r.Client != "" }))) + "\n" + s.Remark()
 	}
-	_, err := fmt.Fprintln(w, text)
+	_, err := fmt.Fprintln(w, strings.TrimRight(text, "\n"))
 	return err
 }
 
@@ -86,6 +99,17 @@ func (s Sheet) WriteCSV(w io.Writer) error {
 		}
 		records = append(records, []string{r.Day.String(), inert.CSV(r.Client), inert.CSV(r.Project), strconv.FormatInt(r.Minutes, 10), inert.CSV(r.Description),
 			amount.String(), r.Currency, strconv.FormatFloat(r.Cost, 'f', 6, 64), strconv.FormatBool(r.Corrected), inert.CSV(strings.Join(r.Unpriced, " "))})
+	}
+	for i, record := range records {
+		if s.hidesCost {
+			records[i] = append(record[:7], record[8])
+		}
+	}
+	// Excel takes a file for UTF-8 only by this mark. Plain ASCII needs none.
+	if strings.ContainsFunc(strings.Join(slices.Concat(records...), ""), func(r rune) bool { return r > unicode.MaxASCII }) {
+		if _, err := io.WriteString(w, "\ufeff"); err != nil {
+			return err
+		}
 	}
 	return csv.NewWriter(w).WriteAll(records)
 }

@@ -2,7 +2,6 @@
 package timesheet
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -14,11 +13,11 @@ import (
 
 	"golang.org/x/text/currency"
 
-	"vaultsync/internal/config"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/usage"
+	"vaultsync/internal/ledger"
 	"vaultsync/internal/query"
 	"vaultsync/internal/report/standup"
 	"vaultsync/internal/system/parallel"
@@ -29,6 +28,8 @@ type Sheet struct {
 	Rows     []Row    `json:"rows"`
 	Total    Total    `json:"total"`
 	Warnings []string `json:"-"`
+
+	hidesCost bool
 }
 
 // A Row is one project's day. It has no amount without a client's rate.
@@ -64,119 +65,123 @@ func Of(q *query.Query, work history.Scope) (Sheet, error) {
 	for _, line := range told.Done {
 		done[line.Day] = append(done[line.Day], line)
 	}
+	var warnings []string
 	for _, s := range work.Sessions {
 		for _, day := range s.Days {
-			if work.Days.Holds(day) && !slices.Contains(chosen[day], s.Project) {
+			if work.Days.Holds(day) {
 				chosen[day] = append(chosen[day], s.Project)
 			}
 		}
-	}
-	days, err := parallel.Map(slices.Sorted(maps.Keys(chosen)), func(day calendar.Day) ([]Row, error) {
-		return rowsOf(q, day, chosen[day], standup.ByProject(done[day]))
-	})
-	sheet := Sheet{Rows: append([]Row{}, slices.Concat(days...)...)}
-	sheet.sum()
-	for _, s := range work.Sessions {
 		for _, e := range q.Edits(s) {
 			if day := calendar.At(e.At, q.Zone); e.Kind == digest.KindUnreadable && work.Days.Holds(day) {
-				sheet.Warnings = append(sheet.Warnings, fmt.Sprintf("the log of %s: %q gives no figure, so the measured time counts; write it like 90 min", day, e.Text))
+				warnings = append(warnings, fmt.Sprintf("the log of %s: %q gives no figure, so the measured time counts; write it like 90 min", day, e.Text))
 			}
+		}
+	}
+	for _, e := range work.Own {
+		if e.Problem != "" {
+			warnings = append(warnings, fmt.Sprintf("the log of %s: %s", e.Day, e.Problem))
+		} else if e.Project != "" {
+			chosen[e.Day] = append(chosen[e.Day], q.ProjectOf(e))
+		}
+	}
+	days, err := parallel.Map(slices.Sorted(maps.Keys(chosen)), func(day calendar.Day) ([]Row, error) {
+		return rowsOf(q, day, chosen[day], done[day])
+	})
+	sheet := Sheet{Rows: append([]Row{}, slices.Concat(days...)...), Warnings: warnings}
+	sheet.sum()
+	for _, r := range sheet.Rows {
+		if notice := KeptNotice(q, r.Client, r.Day); notice != "" && !slices.Contains(sheet.Warnings, notice) {
+			sheet.Warnings = append(sheet.Warnings, notice)
 		}
 	}
 	return sheet, err
 }
 
-func rowsOf(q *query.Query, day calendar.Day, chosen []*history.Project, done []standup.Line) (rows []Row, _ error) {
+// A projectDay is what one project's row is made from.
+type projectDay struct {
+	sharer    string
+	given     float64 // the minutes that you gave in place of measured ones
+	corrected bool
+	deleted   bool
+	sessions  []*history.Session // those that are billed
+}
+
+// timeOf returns the stints of all work on a day, chosen or not, and the shown projects by name.
+func timeOf(q *query.Query, day calendar.Day) (stints []stint, projects map[string]projectDay, _ error) {
 	from, to := q.Bounds(day.Alone())
-	var stints []stint
-	given, titles := map[string]float64{}, map[string][]string{}
-	for _, s := range q.ByDay[day] {
-		story, err := q.Story(s)
-		if err != nil {
-			return nil, err
-		}
-		minutes, corrected := story.Edits.Duration(from, to)
+	projects = map[string]projectDay{}
+	for i, s := range slices.Concat(q.ByDay[day], q.HiddenIn(day.Alone())) {
 		spans, err := q.Attended(s)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		spans = usage.Clip(spans, from, to)
-		replaced, measured := story.Edits.Divide(spans)
-		stints = append(stints, stint{project: s.Sharer, spans: replaced, corrected: true}, stint{project: s.Sharer, spans: measured})
-		if corrected {
-			given[s.Project.Name] += minutes
-		}
-		if (corrected || len(spans) > 0) && !slices.Contains(titles[s.Project.Name], story.Title) {
-			titles[s.Project.Name] = append(titles[s.Project.Name], story.Title)
-		}
-	}
-	for _, s := range q.HiddenIn(day.Alone()) {
-		spans, err := q.Attended(s)
-		if err != nil {
-			return nil, err
-		}
-		stints = append(stints, stint{project: s.Sharer, spans: usage.Clip(spans, from, to), hidden: true})
-	}
-	shares := share(stints)
-	for _, f := range q.Over(day.Alone()).Group(history.ByProject) {
-		minutes, corrected := given[f.Key]
-		row := Row{Day: day, Project: f.Key, Minutes: shares[q.Project(f.Key).Sessions[0].Sharer] + int64(math.Round(minutes)), Cost: f.Cost, Corrected: corrected, Unpriced: f.Unpriced}
-		if !slices.Contains(chosen, q.Project(f.Key)) || row.Minutes == 0 && f.Cost < 0.005 {
+		if spans = usage.Clip(spans, from, to); i >= len(q.ByDay[day]) {
+			stints = append(stints, stint{project: s.Sharer, spans: spans, hidden: true})
 			continue
 		}
-		var err error
-		if row.Client, err = q.ClientOf(q.Project(f.Key)); err != nil {
-			return nil, err
+		p, edits := projects[s.Project.Name], q.Edits(s)
+		given, corrected := edits.Duration(from, to)
+		if edits.IsDeleted(s.Spans, from, to) {
+			given, corrected, p.deleted = 0, false, true
+		} else if given > 0 || !corrected && len(spans) > 0 {
+			p.sessions = append(p.sessions, s)
 		}
-		row.Description = describe(f.Key, done, titles[f.Key])
-		if row.Description == "" && row.Minutes == 0 {
+		p.sharer, p.given, p.corrected = s.Sharer, p.given+given, p.corrected || corrected
+		projects[s.Project.Name], stints = p, append(stints, stintsOf(s.Sharer, spans, edits, given)...)
+	}
+	for _, e := range q.Over(day.Alone()).Own {
+		stints = append(stints, stint{project: e.Sharer, spans: []usage.Span{e.Span}, hidden: e.Project == ""})
+		if _, found := projects[e.Project]; !found {
+			projects[e.Project] = projectDay{sharer: e.Sharer}
+		}
+	}
+	return stints, projects, nil
+}
+
+func rowsOf(q *query.Query, day calendar.Day, chosen []*history.Project, done []standup.Line) (rows []Row, _ error) {
+	stints, projects, err := timeOf(q, day)
+	if err != nil {
+		return nil, err
+	}
+	shares, costs := share(stints), q.Over(day.Alone()).Group(history.ByProject)
+	slices.SortFunc(chosen, func(a, b *history.Project) int { return strings.Compare(a.Name, b.Name) })
+	for _, project := range slices.CompactFunc(chosen, func(a, b *history.Project) bool { return a.Name == b.Name }) {
+		p := projects[project.Name]
+		row := Row{Day: day, Project: project.Name, Minutes: shares[p.sharer] + int64(math.Round(p.given)), Corrected: p.corrected, Unpriced: []string{}}
+		if at := slices.IndexFunc(costs, func(f history.Figures) bool { return f.Key == project.Name }); at >= 0 {
+			row.Cost, row.Unpriced = costs[at].Cost, costs[at].Unpriced
+		}
+		switch {
+		case row.Minutes > 0:
+			row.Description, err = describe(q, row, p.sessions, done)
+		case row.Cost < 0.005:
+			continue
+		case p.deleted || p.corrected:
+			row.Description = "Not billed"
+		default:
 			row.Description = "Unattended work"
 		}
-		row.Description = cmp.Or(row.Description, "Work on "+f.Key)
-		row.bill(q.Config().Clients[row.Client])
+		if err == nil {
+			row.Client, err = q.ClientOf(project)
+		}
+		if err != nil {
+			return nil, err
+		}
+		row.bill(TermsOn(q, row.Client, day))
 		rows = append(rows, row)
 	}
 	return rows, nil
 }
 
-// describe gives a project's main results, and all that you wrote yourself, or else what its sessions were about.
-func describe(project string, done []standup.Line, titles []string) string {
-	const most = 5
-	var texts []string
-	var sessions [][]digest.Point
-	var last *history.Session
-	for _, line := range done {
-		switch {
-		case line.Session.Project.Name != project:
-		case line.Yours:
-			texts = append(texts, line.Text)
-		case line.Session != last:
-			sessions, last = append(sessions, []digest.Point{line.Point}), line.Session
-		default:
-			sessions[len(sessions)-1] = append(sessions[len(sessions)-1], line.Point)
-		}
-	}
-	best, _ := digest.ShareOut(sessions, most)
-	for _, point := range best {
-		texts = append(texts, point.Text)
-	}
-	if len(texts) == 0 {
-		texts = slices.DeleteFunc(titles, func(title string) bool { return title == "" })
-	}
-	for i, text := range texts {
-		texts[i] = strings.TrimSuffix(text, ".")
-	}
-	return strings.Join(texts, "; ")
-}
-
 // bill rounds the minutes up, and prices them to the currency's smallest coin, half up.
-func (r *Row) bill(client config.Client) {
-	if step := int64(client.RoundMinutes); step > 0 {
+func (r *Row) bill(terms ledger.Terms) {
+	if step := int64(terms.RoundMinutes); step > 0 {
 		r.Minutes = (r.Minutes + step - 1) / step * step
 	}
-	r.Currency = client.Currency
-	if client.Rate > 0 {
-		rate, _ := new(big.Rat).SetString(strconv.FormatFloat(client.Rate, 'f', -1, 64)) // as it was typed
+	r.Currency = terms.Currency
+	if terms.Rate > 0 {
+		rate, _ := new(big.Rat).SetString(strconv.FormatFloat(terms.Rate, 'f', -1, 64)) // as it was typed
 		r.Amount = new(money(rate.Mul(rate, big.NewRat(r.Minutes, 60)), r.Currency))
 	}
 }

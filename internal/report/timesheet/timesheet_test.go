@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"vaultsync/internal/config"
 	"vaultsync/internal/history/usage"
+	"vaultsync/internal/ledger"
 )
 
 func TestADaysRowsSumToItsWallClockTimeAtMost(t *testing.T) {
@@ -40,11 +40,11 @@ func TestMoneyIsExactAndCurrenciesStayApart(t *testing.T) {
 	var s Sheet
 	for _, c := range []struct {
 		minutes int64
-		client  config.Client
+		client  ledger.Terms
 		want    string
 	}{
-		{30, config.Client{Rate: 2.01, Currency: "EUR"}, "1.01"}, {31, config.Client{Rate: 120, Currency: "EUR", RoundMinutes: 15}, "90.00"},
-		{30, config.Client{Rate: 120, Currency: "EUR", RoundMinutes: 15}, "60.00"}, {7, config.Client{Rate: 10000, Currency: "JPY"}, "1167"},
+		{30, ledger.Terms{Rate: 2.01, Currency: "EUR"}, "1.01"}, {31, ledger.Terms{Rate: 120, Currency: "EUR", RoundMinutes: 15}, "90.00"},
+		{30, ledger.Terms{Rate: 120, Currency: "EUR", RoundMinutes: 15}, "60.00"}, {7, ledger.Terms{Rate: 10000, Currency: "JPY"}, "1167"},
 	} {
 		row := Row{Minutes: c.minutes}
 		if row.bill(c.client); row.Amount.String() != c.want {
