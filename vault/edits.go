@@ -12,11 +12,15 @@ type Edits struct {
 	Lines   []Line // the body of the note as it stands
 	Deleted []Deletion
 
-	gone map[uint64]bool // the keys of the parts that were written and start no section now
+	record   Record
+	sections []section
 }
 
-// LacksEntry reports whether the person took out the whole entry with that ID.
-func (e Edits) LacksEntry(id string) bool { return e.gone[entryKey(id)] }
+// LacksEntry reports whether the person took out the whole entry with that ID. Label is that of a line which every entry has.
+func (e Edits) LacksEntry(id, label string) bool {
+	key := entryKey(id)
+	return e.record.placed(labelledKey(key, label)) && !slices.ContainsFunc(e.sections, func(s section) bool { return s.key == key })
+}
 
 // A Line is a heading, a line of a paragraph, a list item or a whole block, such as a table.
 type Line struct {
@@ -48,12 +52,8 @@ func ReadEdits(note []byte, computed []string, record Record) (Edits, error) {
 		return Edits{}, err
 	}
 	written := record.sums()
-	e, n := Edits{Note: m.disk, gone: map[uint64]bool{}}, m.disk
-	for key := range m.record.parts {
-		e.gone[key] = m.record.placed(key)
-	}
+	e, n := Edits{Note: m.disk, record: m.record, sections: m.diskSections}, m.disk
 	for _, s := range m.diskSections {
-		delete(e.gone, s.key)
 		line := Line{EntryID: s.id, InEntry: s.isEntry()}
 		for i := s.first; i < s.end; i++ {
 			p := &n.parts[i]

@@ -1,7 +1,9 @@
 package edits
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -68,7 +70,11 @@ func Open(x *publish.Index, h *history.History, c *config.Config) *Vault {
 		}
 	}
 	months := map[calendar.Day]bool{}
-	for day := range h.ByDay {
+	days, today := slices.Collect(maps.Keys(h.ByDay)), calendar.Of(c.System.Now().In(h.Zone))
+	for day := (today.Month().First - 1).Month().First; day <= today; day++ { // You may have started a log for a day without sessions.
+		days = append(days, day)
+	}
+	for _, day := range days {
 		if id := noteid.OfDay(day); x.Notes[id] == nil {
 			look(id, c.Layout.Path(x.Folder, layout.Daily, layout.Values{Date: day.Time()}))
 		}
