@@ -16,10 +16,10 @@ type Edits struct {
 	sections []section
 }
 
-// LacksEntry reports whether the person took out the whole entry with that ID. Label is that of a line which every entry has.
-func (e Edits) LacksEntry(id, label string) bool {
+// LacksEntry reports whether the person took out the whole entry with that ID.
+func (e Edits) LacksEntry(id string) bool {
 	key := entryKey(id)
-	return e.record.placed(labelledKey(key, label)) && !slices.ContainsFunc(e.sections, func(s section) bool { return s.key == key })
+	return e.record.placed(combine(key, headingKey)) && !slices.ContainsFunc(e.sections, func(s section) bool { return s.key == key })
 }
 
 // A Line is a heading, a line of a paragraph, a list item or a whole block, such as a table.

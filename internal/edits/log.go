@@ -66,7 +66,7 @@ func (r reader) readLog(found *result, p page, day calendar.Day) error {
 // follows from a log that is up to date and in which no other entry can stand for the session.
 func (r reader) readDeletedEntry(found *result, p page, s *history.Session, day calendar.Day, id string) error {
 	from, to := r.history.Bounds(day.Alone())
-	e, isDeleted := digest.Edit{Kind: digest.KindDeletedEntry, At: from, Until: to, Note: found.ID, Inferred: !found.Ours}, p.LacksEntry(id, dailylog.DurationLabel)
+	e, isDeleted := digest.Edit{Kind: digest.KindDeletedEntry, At: from, Until: to, Note: found.ID, Inferred: !found.Ours}, p.LacksEntry(id)
 	if !found.Ours && r.Story != nil && len(found.Foreign) == 0 && r.isUpToDate(p, day) {
 		story, err := r.Story(s)
 		if err != nil {

@@ -31,7 +31,7 @@ func (d *desk) sheet(clients ...string) (sheet timesheet.Sheet) {
 	return sheet
 }
 
-func (d *desk) wantWarning(warnings []string, part string) {
+func (d *desk) wantAmong(warnings []string, part string) {
 	d.Helper()
 	if !slices.ContainsFunc(warnings, func(w string) bool { return strings.Contains(w, part) }) {
 		d.Fatalf("no warning has %q: %q", part, warnings)
@@ -63,7 +63,7 @@ func TestYourOwnEntriesCountOrAreNamed(t *testing.T) {
 	}
 	for _, warnings := range [][]string{d.sync().Warnings, d.sheet("acme").Warnings} {
 		for _, part := range []string{`shpo · Typo" names no project`, `No end" gives no end`, `No time" does not start with a time`} {
-			d.wantWarning(warnings, part)
+			d.wantAmong(warnings, part)
 		}
 	}
 	d.wantIn(acmeMarch, "| 75 | Roadmap call; Repair shop f3 |", "| 390.00 EUR |")
@@ -72,7 +72,7 @@ func TestYourOwnEntriesCountOrAreNamed(t *testing.T) {
 		t.Errorf("an excluded project's entry was taken in:\n%s", all)
 	}
 	d.replace(acmeMarch, "| Total", "| 2026-03-11 | shop | 30 | Call | |\n| Total")
-	d.wantWarning(d.sync().Warnings, "put it in that day's log")
+	d.wantAmong(d.sync().Warnings, "put it in that day's log")
 }
 
 func TestAMonthThatIsOverKeepsItsTerms(t *testing.T) {
@@ -87,13 +87,13 @@ func TestAMonthThatIsOverKeepsItsTerms(t *testing.T) {
 		if total := d.sheet().Total; total.Amounts["USD"] != "120.00" {
 			t.Errorf("got %+v", total)
 		}
-		d.wantWarning(d.sync().Warnings, "still billed at 120 USD with rounding to 15 minutes")
+		d.wantAmong(d.sync().Warnings, "still billed at 120 USD with rounding to 15 minutes")
 		d.must(os.RemoveAll(d.state))
 	}
 	d.save(works(otherID, "shop", march(11, 9), 30))
-	d.wantWarning(d.sync().Warnings, "90 minutes (+30), 180.00 USD (+60.00)")
+	d.wantAmong(d.sync().Warnings, "90 minutes (+30), 180.00 USD (+60.00)")
 	d.settings += "\nrates = { '2026-03-11' = 200 }"
-	d.wantWarning(d.sync().Warnings, "220.00 USD (+40.00)")
+	d.wantAmong(d.sync().Warnings, "220.00 USD (+40.00)")
 }
 
 // A stretch is a session or an entry of yours, in minutes from 10:00 UTC.
@@ -112,7 +112,8 @@ func modelMinutes(all []stretch, project string) (sum float64) {
 		atWork, billed, covered := map[string]bool{}, false, false
 		for _, s := range all {
 			if s.from <= minute && minute < s.to {
-				atWork[s.project] = true
+				// The ledger keeps no name of excluded work, so your entry for it is a party of its own.
+				atWork[fmt.Sprint(s.project, s.project == "vineyard" && s.id == "")] = true
 				billed = billed || s.project == project && !s.corrected && !s.deleted
 				covered = covered || s.project == project && minute < s.from+s.given
 			}
@@ -134,14 +135,14 @@ func TestRandomTimesheetsEqualAMinuteByMinuteModel(t *testing.T) {
 	for seed := range 25 {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			// Times are multiples of 6 minutes, so that shares of two or three projects are whole.
+			// Times are multiples of 12 minutes, so that shares among up to four parties are whole.
 			plan := rapid.Custom(func(t *rapid.T) (all []stretch) {
 				for i, id := range []string{firstID, otherID, forkID, "", ""} {
-					s := stretch{id: id, project: []string{"shop", "garden", "shop", "vineyard"}[rapid.IntRange(0, min(3, 3*i)).Draw(t, "project")], from: 6 * rapid.IntRange(0, 12).Draw(t, "from")}
-					s.to = s.from + 6*rapid.IntRange(2, 12).Draw(t, "length")
+					s := stretch{id: id, project: []string{"shop", "garden", "shop", "vineyard"}[rapid.IntRange(0, min(3, 3*i)).Draw(t, "project")], from: 12 * rapid.IntRange(0, 6).Draw(t, "from")}
+					s.to = s.from + 12*rapid.IntRange(1, 6).Draw(t, "length")
 					change := rapid.IntRange(0, 2).Draw(t, "change")
 					if s.deleted, s.corrected = id != "" && change == 1, id != "" && change == 2; s.corrected {
-						s.given = []int{0, 18, 42, 96}[rapid.IntRange(0, 3).Draw(t, "given")]
+						s.given = []int{0, 24, 48, 96}[rapid.IntRange(0, 3).Draw(t, "given")]
 					}
 					all = append(all, s)
 				}

@@ -79,7 +79,7 @@ func describe(q *query.Query, row Row, sessions []*history.Session, done []stand
 	if len(texts) == 0 && len(files) > 0 {
 		return "Changes to " + phrase.List(files), nil
 	}
-	return cmp.Or(strings.Join(texts, "; "), "Work on "+row.Project), nil
+	return strings.Join(texts, "; "), nil
 }
 
 // finished returns a session's pull requests, which stand for its commits, or else those, or else a model's

@@ -2,6 +2,7 @@
 package timesheet
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -124,7 +125,7 @@ func timeOf(q *query.Query, day calendar.Day) (stints []stint, projects map[stri
 		given, corrected := edits.Duration(from, to)
 		if edits.IsDeleted(s.Spans, from, to) {
 			given, corrected, p.deleted = 0, false, true
-		} else if given > 0 || !corrected && len(spans) > 0 {
+		} else if given > 0 || !corrected {
 			p.sessions = append(p.sessions, s)
 		}
 		p.sharer, p.given, p.corrected = s.Sharer, p.given+given, p.corrected || corrected
@@ -152,20 +153,21 @@ func rowsOf(q *query.Query, day calendar.Day, chosen []*history.Project, done []
 		if at := slices.IndexFunc(costs, func(f history.Figures) bool { return f.Key == project.Name }); at >= 0 {
 			row.Cost, row.Unpriced = costs[at].Cost, costs[at].Unpriced
 		}
+		if row.Minutes == 0 && row.Cost < 0.005 {
+			continue
+		}
+		if row.Description, err = describe(q, row, p.sessions, done); err != nil {
+			return nil, err
+		}
 		switch {
 		case row.Minutes > 0:
-			row.Description, err = describe(q, row, p.sessions, done)
-		case row.Cost < 0.005:
-			continue
+			row.Description = cmp.Or(row.Description, "Work on "+row.Project)
 		case p.deleted || p.corrected:
 			row.Description = "Not billed"
 		default:
-			row.Description = "Unattended work"
+			row.Description = cmp.Or(row.Description, "Unattended work")
 		}
-		if err == nil {
-			row.Client, err = q.ClientOf(project)
-		}
-		if err != nil {
+		if row.Client, err = q.ClientOf(project); err != nil {
 			return nil, err
 		}
 		row.bill(TermsOn(q, row.Client, day))
