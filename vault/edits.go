@@ -16,10 +16,12 @@ type Edits struct {
 	sections []section
 }
 
-// LacksEntry reports whether the person took out the whole entry with that ID.
+// LacksEntry reports whether the person took out the whole entry with that ID. It is still there while its heading is.
 func (e Edits) LacksEntry(id string) bool {
-	key := entryKey(id)
-	return e.record.placed(combine(key, headingKey)) && !slices.ContainsFunc(e.sections, func(s section) bool { return s.key == key })
+	key := combine(entryKey(id), headingKey)
+	return e.record.placed(key) && !slices.ContainsFunc(e.sections, func(s section) bool {
+		return s.key == entryKey(id) || s.id == "" && s.first < s.end && e.record.wrote(key, e.Note.parts[s.first].sum)
+	})
 }
 
 // A Line is a heading, a line of a paragraph, a list item or a whole block, such as a table.

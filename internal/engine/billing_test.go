@@ -75,6 +75,18 @@ func TestYourOwnEntriesCountOrAreNamed(t *testing.T) {
 	d.wantAmong(d.sync().Warnings, "put it in that day's log")
 }
 
+func TestAnEntryThatLostItsIDIsStillBilledOnce(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.save(works(firstID, "shop", march(10, 9), 50))
+	d.sync()
+	d.replace(dayLog, " ^vs-"+firstID[:8], "")
+	d.sync()
+	if minutes := d.sheet().Total.Minutes; minutes != 50 {
+		t.Errorf("got %d minutes", minutes)
+	}
+}
+
 func TestAMonthThatIsOverKeepsItsTerms(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
