@@ -11,6 +11,17 @@ type Edits struct {
 	Note    *Note
 	Lines   []Line // the body of the note as it stands
 	Deleted []Deletion
+
+	record   Record
+	sections []section
+}
+
+// LacksEntry reports whether the person took out the whole entry with that ID. It is still there while its heading is.
+func (e Edits) LacksEntry(id string) bool {
+	key := combine(entryKey(id), headingKey)
+	return e.record.placed(key) && !slices.ContainsFunc(e.sections, func(s section) bool {
+		return s.key == entryKey(id) || s.id == "" && s.first < s.end && e.record.wrote(key, e.Note.parts[s.first].sum)
+	})
 }
 
 // A Line is a heading, a line of a paragraph, a list item or a whole block, such as a table.
@@ -43,7 +54,7 @@ func ReadEdits(note []byte, computed []string, record Record) (Edits, error) {
 		return Edits{}, err
 	}
 	written := record.sums()
-	e, n := Edits{Note: m.disk}, m.disk
+	e, n := Edits{Note: m.disk, record: m.record, sections: m.diskSections}, m.disk
 	for _, s := range m.diskSections {
 		line := Line{EntryID: s.id, InEntry: s.isEntry()}
 		for i := s.first; i < s.end; i++ {

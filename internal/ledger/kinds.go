@@ -16,6 +16,7 @@ const (
 	KindFolder         Kind = "folder"
 	KindForgottenMark  Kind = "forgotten-mark"
 	KindHooked         Kind = "hooked"
+	KindInvoice        Kind = "invoice"
 	KindLastCommits    Kind = "last-commits"
 	KindLessonChoice   Kind = "lesson-choice"
 	KindListedCacheDay Kind = "listed-cache-day"
@@ -23,6 +24,7 @@ const (
 	KindModelQuota     Kind = "model-quota"
 	KindNoteRead       Kind = "note-read"
 	KindOmission       Kind = "omission"
+	KindOwnEntries     Kind = "own-entries"
 	KindOwnSummary     Kind = "own-summary"
 	KindPresent        Kind = "present"
 	KindProjectSession Kind = "project-session"
@@ -66,6 +68,7 @@ var contents = map[Kind]content{
 	KindFolder:         noText,
 	KindForgottenMark:  noText,
 	KindHooked:         sessionText,
+	KindInvoice:        noText,
 	KindLastCommits:    noText,
 	KindLessonChoice:   noText,
 	KindListedCacheDay: noText,
@@ -73,6 +76,7 @@ var contents = map[Kind]content{
 	KindModelQuota:     noText,
 	KindNoteRead:       sharedText,
 	KindOmission:       noText,
+	KindOwnEntries:     sharedText,
 	KindOwnSummary:     sessionText,
 	KindPresent:        noText,
 	KindProjectSession: noText,
