@@ -34,9 +34,14 @@ func (r reader) readLog(found *result, p page, day calendar.Day) error {
 		return nil
 	}
 	estimates, _, err := ledger.Estimates.Get(r.ledger, day.String())
+	var memo dailylog.Memo
+	if err == nil && len(found.Memo) > 0 {
+		err = ledger.DecodeJSON(found.Memo, &memo)
+	}
 	if err != nil {
 		return err
 	}
+	p.isOnRecord = found.Ours && (len(memo.Tokens) == 0 || !memo.MissedWrite(p.Note))
 	for _, s := range found.sessions {
 		r.addDeletions(found, s, p)
 		stored := estimates[ledger.HashID(s.ID())]
@@ -52,12 +57,8 @@ func (r reader) readLog(found *result, p page, day calendar.Day) error {
 			return err
 		}
 	}
-	var memo dailylog.Memo
-	if len(found.Memo) > 0 {
-		err = ledger.DecodeJSON(found.Memo, &memo)
-	}
-	if err != nil || !found.Ours || len(memo.Tokens) > 0 && memo.MissedWrite(p.Note) {
-		return err
+	if !p.isOnRecord {
+		return nil
 	}
 	return r.learn(found, p.record, day, entries, estimates)
 }
@@ -66,7 +67,7 @@ func (r reader) readLog(found *result, p page, day calendar.Day) error {
 // follows from a log that is up to date and in which no other entry can stand for the session.
 func (r reader) readDeletedEntry(found *result, p page, s *history.Session, day calendar.Day, id string) error {
 	from, to := r.history.Bounds(day.Alone())
-	e, isDeleted := digest.Edit{Kind: digest.KindDeletedEntry, At: from, Until: to, Note: found.ID, Inferred: !found.Ours}, p.LacksEntry(id)
+	e, isDeleted := digest.Edit{Kind: digest.KindDeletedEntry, At: from, Until: to, Note: found.ID, Inferred: !p.isOnRecord}, p.LacksEntry(id)
 	if !found.Ours && r.Story != nil && len(found.Foreign) == 0 && r.isUpToDate(p, day) {
 		story, err := r.Story(s)
 		if err != nil {
@@ -149,8 +150,10 @@ func (r reader) readFigures(found *result, p page, e loggedEntry, hasForeign boo
 		isOurs := slices.ContainsFunc(e.lines, func(l vault.Line) bool { return l.Written && l.Text == line })
 		// A line that was taken in before keeps the work that it stood for then, whatever the time zone is now.
 		known := slices.IndexFunc(r.stored[s.ID()], func(old digest.Edit) bool {
-			return old.Kind == figure.kind && old.Note == found.ID && old.Text == r.config.Redactor.Text(line)
+			return old.Kind == figure.kind && old.Note == found.ID && !old.Inferred && old.Text == r.config.Redactor.Text(line)
 		})
+		isEdited := p.record.Edited(e.ID, figure.label, line)
+		given := digest.Edit{Kind: figure.kind, Text: line, Until: to, Inferred: !p.isOnRecord || !isEdited}
 		switch isDuration := figure.kind == digest.KindDuration; {
 		case known >= 0 && !isOurs:
 			r.add(found, s, r.stored[s.ID()][known])
@@ -160,10 +163,12 @@ func (r reader) readFigures(found *result, p page, e loggedEntry, hasForeign boo
 				r.add(found, s, digest.Edit{Kind: digest.KindUnreadable, Text: line, At: spans[0][0]})
 			}
 		case isDuration && r.isCorrected(found, p, e, hasForeign):
-			r.add(found, s, digest.Edit{Kind: figure.kind, Text: line, At: spans[0][0], Until: to, Minutes: e.Minutes})
+			given.At, given.Minutes = spans[0][0], e.Minutes
+			r.add(found, s, given)
 			r.coverOtherParts(found, e)
-		case !isDuration && p.record.Edited(e.ID, figure.label, line):
-			r.add(found, s, digest.Edit{Kind: figure.kind, Text: line, At: spans[0][0], Until: to, Hours: e.Hours})
+		case !isDuration && isEdited:
+			given.At, given.Hours = spans[0][0], e.Hours
+			r.add(found, s, given)
 		}
 	}
 }

@@ -155,6 +155,7 @@ type page struct {
 	vault.Edits
 	record     vault.Record
 	unreadable error
+	isOnRecord bool // the record is of our last write to the note, so what differs from it is yours
 }
 
 // figures are the properties and labels that tell which version of ours a note descends from.
