@@ -31,6 +31,7 @@ type Source struct {
 // A Digest is a session's own work. Instants are in Unix milliseconds.
 type Digest struct {
 	Branch      string
+	Branches    Branches
 	Turns       []*Turn
 	Messages    []Message
 	Steps       []*Step

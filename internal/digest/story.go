@@ -24,6 +24,8 @@ type Story struct {
 	Outcomes   []Point  `json:"outcomes,omitempty"`
 	Changes    []Change `json:"changes,omitempty"`
 	Notes      []Point  `json:"notes,omitempty"`
+	Branches   Branches `json:"branches,omitempty"` // if there were several
+	Repo       Repo     `json:"repo,omitzero"`
 
 	// Set by WithEdits.
 	Edits   Edits   `json:"-"`

@@ -51,8 +51,9 @@ type Session struct {
 	Project      *Project
 	Days         []calendar.Day
 	// Sharer is the same for all sessions of a project, hidden or not. Parallel time is shared by it.
-	Sharer string
-	LaterCommits
+	Sharer    string
+	Continued bool   // another session began in its checkout as it ended, as when a plan is handed on
+	Gone      bool   // it can no longer be resumed
 	EditsHash uint64 // of what you changed in its notes
 
 	belonging uint64 // a hash of its project and owner
@@ -124,7 +125,12 @@ func (s *Session) Fingerprint() uint64 {
 			sum = 31*sum + account.StoryRevision
 		}
 	}
-	return 31*sum + s.fingerprint(s.Start(), s.End())
+	for i, set := range []bool{s.Continued, s.Gone} {
+		if set {
+			sum += 1 << i
+		}
+	}
+	return sum
 }
 
 // chooseCache keeps a row only where its machine has no response of Claude's on that date, by local or by

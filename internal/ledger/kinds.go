@@ -16,7 +16,6 @@ const (
 	KindFolder         Kind = "folder"
 	KindForgottenMark  Kind = "forgotten-mark"
 	KindHooked         Kind = "hooked"
-	KindLastCommits    Kind = "last-commits"
 	KindListedCacheDay Kind = "listed-cache-day"
 	KindMined          Kind = "mined"
 	KindModelQuota     Kind = "model-quota"
@@ -29,6 +28,8 @@ const (
 	KindPurge          Kind = "purge"
 	KindRecordParts    Kind = "record-parts"
 	KindRecordRead     Kind = "record-read"
+	KindRepoSession    Kind = "repo-session"
+	KindRepoVisit      Kind = "repo-visit"
 	KindRepositories   Kind = "repositories"
 	KindSetting        Kind = "setting"
 	KindSkill          Kind = "skill"
@@ -64,7 +65,6 @@ var contents = map[Kind]content{
 	KindFolder:         noText,
 	KindForgottenMark:  noText,
 	KindHooked:         sessionText,
-	KindLastCommits:    noText,
 	KindListedCacheDay: noText,
 	KindMined:          noText,
 	KindModelQuota:     noText,
@@ -77,6 +77,8 @@ var contents = map[Kind]content{
 	KindPurge:          noText,
 	KindRecordParts:    noText,
 	KindRecordRead:     noText,
+	KindRepoSession:    sessionText,
+	KindRepoVisit:      noText,
 	KindRepositories:   copiedText,
 	KindSetting:        noText,
 	KindSkill:          sharedText,

@@ -94,7 +94,7 @@ func load(r *ledger.Reader, c *config.Config, group *machines.Group, showsExclud
 	}
 	q.History = history.New(source)
 	group.KeepProjectKeys(q.History)
-	return q, q.loadLaterCommits()
+	return q, q.loadAftermath()
 }
 
 // ErrNoSession says that no session has that id.

@@ -49,7 +49,7 @@ func (q *Query) BuildStories(sessions []*history.Session, store func([]ledger.St
 		if s.Machine == "" {
 			s.StoryRevision = s.Local.StoryRevision // Its account may be a narrowed copy.
 		}
-		stories[i] = ledger.StoredStory{Account: s.Local, Story: b.data, Commits: noteCommits(s, b.Digest)}
+		stories[i] = ledger.StoredStory{Account: s.Local, Story: b.data}
 		q.stories.forget(s)
 	}
 	return store(stories)
