@@ -31,19 +31,19 @@ type commit struct {
 
 // refs are where a repository's history starts.
 type refs struct {
-	tips        map[string]string // hashes by name; a worktree's head goes by its folder
+	byName      map[string]string // hashes by name; a worktree's head goes by its folder
 	defaultName string
 	defaults    []string // the names of the default branch, here and on remotes
 	hasRemote   bool
 }
 
 func (g git) refs() (refs, error) {
-	r, named := refs{tips: map[string]string{}}, ""
+	r, named := refs{byName: map[string]string{}}, ""
 	err := g.each(nil, '\n', func(line string) {
 		switch f := strings.Split(line, "\t"); {
 		case len(f) != 4:
 		case f[3] == "":
-			r.tips[f[0]], r.hasRemote = cmp.Or(f[2], f[1]), r.hasRemote || strings.HasPrefix(f[0], remote)
+			r.byName[f[0]], r.hasRemote = cmp.Or(f[2], f[1]), r.hasRemote || strings.HasPrefix(f[0], remote)
 		case strings.HasPrefix(f[0], remote) && (named == "" || f[0] == remote+"origin/HEAD"):
 			named = strings.TrimPrefix(f[3], strings.TrimSuffix(f[0], "HEAD"))
 		}
@@ -52,11 +52,11 @@ func (g git) refs() (refs, error) {
 		return r, err
 	}
 	candidates := []string{named, "main", "master", "trunk"}
-	if len(r.tips) == 1 { // The only branch is the default one, whatever it is called.
-		candidates = append(candidates, strings.TrimPrefix(slices.Collect(maps.Keys(r.tips))[0], local))
+	if len(r.byName) == 1 { // The only branch is the default one, whatever it is called.
+		candidates = append(candidates, strings.TrimPrefix(slices.Collect(maps.Keys(r.byName))[0], local))
 	}
 	for _, name := range candidates {
-		r.defaults = slices.DeleteFunc([]string{local + name, remote + "origin/" + name, remote + "upstream/" + name}, func(ref string) bool { return r.tips[ref] == "" })
+		r.defaults = slices.DeleteFunc([]string{local + name, remote + "origin/" + name, remote + "upstream/" + name}, func(ref string) bool { return r.byName[ref] == "" })
 		if r.defaultName = name; len(r.defaults) > 0 {
 			break
 		}
@@ -66,7 +66,7 @@ func (g git) refs() (refs, error) {
 		if key, value, _ := strings.Cut(line, " "); key == "worktree" {
 			folder = value
 		} else if key == "HEAD" && strings.Trim(value, "0") != "" && exists(folder) {
-			r.tips[folder] = value
+			r.byName[folder] = value
 		}
 	}, "worktree", "list", "--porcelain")
 }
@@ -76,7 +76,18 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (r refs) hashes() []string { return slices.Compact(slices.Sorted(maps.Values(r.tips))) }
+func (r refs) tips() (t tips) {
+	for _, name := range slices.Sorted(maps.Keys(r.byName)) {
+		hash := r.byName[name]
+		if t.All = append(t.All, hash); strings.HasPrefix(name, remote) {
+			t.Remote = append(t.Remote, hash)
+		}
+		if slices.Contains(r.defaults, name) {
+			t.Default = append(t.Default, hash)
+		}
+	}
+	return t
+}
 
 var revertsCommit = regexp.MustCompile(`This reverts commit ([0-9a-f]{40,64})`)
 
@@ -113,7 +124,7 @@ type graph struct {
 
 // graph also holds what the reflogs and some other revisions reach, since a rewritten commit is on no branch.
 func (g git) graph(r refs, since int64, others []string) (*graph, error) {
-	all, err := g.commits(append(r.hashes(), others...), "--reflog", "--max-age="+strconv.FormatInt(since/1000, 10))
+	all, err := g.commits(append(r.tips().All, others...), "--reflog", "--max-age="+strconv.FormatInt(since/1000, 10))
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +137,7 @@ func (g git) graph(r refs, since int64, others []string) (*graph, error) {
 			h.reverters[c.reverts] = append(h.reverters[c.reverts], c)
 		}
 	}
-	for name, tip := range r.tips {
+	for name, tip := range r.byName {
 		pushed := strings.HasPrefix(name, remote)
 		h.walk(tip, func(c *commit) bool {
 			isNew := !c.reachable || pushed && !c.pushed
@@ -139,7 +150,7 @@ func (g git) graph(r refs, since int64, others []string) (*graph, error) {
 		if err != nil {
 			return nil, err
 		}
-		h.markLanded(r.tips[name], moves)
+		h.markLanded(r.byName[name], moves)
 	}
 	return h, nil
 }
@@ -188,8 +199,8 @@ func (h *graph) markLanded(tip string, moves map[string]int64) {
 			if seen[c] {
 				return false
 			}
-			// Where the branch here and a remote one differ, the one that is asked first stands, unless the other had it sooner.
-			if seen[c] = true; c.landed == 0 || instants[i] < c.landed && c.via != via {
+			// Where the branch here and a remote one differ, the one that had it sooner counts.
+			if seen[c] = true; c.landed == 0 || instants[i] < c.landed {
 				c.landed, c.via = instants[i], via
 			}
 			return true
@@ -210,8 +221,8 @@ func (h *graph) descends(hash string, from *commit) (found bool) {
 
 // branchOf returns a local branch that has a commit which has not landed: the likely one if that does, or "".
 func (h *graph) branchOf(c *commit, likely string) string {
-	for _, name := range append([]string{local + likely}, slices.Sorted(maps.Keys(h.tips))...) {
-		if branch, isLocal := strings.CutPrefix(name, local); isLocal && h.descends(h.tips[name], c) {
+	for _, name := range append([]string{local + likely}, slices.Sorted(maps.Keys(h.byName))...) {
+		if branch, isLocal := strings.CutPrefix(name, local); isLocal && h.descends(h.byName[name], c) {
 			return branch
 		}
 	}

@@ -36,10 +36,7 @@ func (k *look) run(refsStamp uint64, now time.Time) (visit, error) {
 	}
 	slices.Sort(next.Sessions)
 	r, err := k.ask(moved || k.last.Failed != 0)
-	next.Tips = r.hashes()
-	for _, name := range r.defaults {
-		next.Defaults = append(next.Defaults, r.tips[name])
-	}
+	next.tips = r.tips()
 	switch {
 	case err == nil || k.git.ctx.Err() != nil:
 		return next, k.git.ctx.Err()
@@ -84,22 +81,19 @@ func (k *look) hasChanged(s Session) bool {
 
 // filesStamp changes with the files whose edits no commit holds, and when a worktree with open work is deleted.
 func filesStamp(s Session, r Record) uint64 {
-	if r.isUnsettled() && !exists(s.Top) {
+	if len(r.Waiting)+len(r.Unlanded) > 0 && !exists(s.Top) {
 		return 1
 	}
 	return stamp(s.Top, r.Waiting...)
 }
 
-// isUnsettled reports whether any move of a branch may change what is known.
-func (r Record) isUnsettled() bool {
-	return len(r.Uncommitted) > 0 || slices.ContainsFunc(r.Commits, func(c digest.RepoCommit) bool { return c.Landed == 0 || c.State != "" })
-}
-
-// isTouchedBy reports whether a new commit may hold a session's edits, or amend or revert one of its commits.
+// isTouchedBy reports whether a commit may hold a session's edits, or be, rewrite or revert one of its commits.
 func (r Record) isTouchedBy(c *commit) bool {
-	return slices.ContainsFunc(r.Waiting, func(file string) bool { _, touched := c.patch[file]; return touched }) ||
+	return slices.ContainsFunc(slices.Concat(r.Waiting, r.Unlanded), func(file string) bool { _, touched := c.patch[file]; return touched }) ||
 		slices.ContainsFunc(r.Commits, func(own digest.RepoCommit) bool { return own.Authored == c.authored }) ||
-		c.reverts != "" && slices.Contains(slices.Concat(r.Hashes...), c.reverts)
+		slices.ContainsFunc(r.Hashes, func(hashes []string) bool {
+			return slices.Contains(hashes, c.hash) || slices.Contains(hashes, c.reverts)
+		})
 }
 
 // ask updates the records of the sessions that are due, and returns the repository's refs.
@@ -111,18 +105,18 @@ func (k *look) ask(moved bool) (r refs, err error) {
 	if err != nil {
 		return r, err
 	}
-	news, err := k.newCommits(r, moved)
+	news, err := k.newCommits(r.tips(), moved)
 	if err != nil {
 		return r, err
 	}
 	works, err := parallel.Map(slices.DeleteFunc(slices.Clone(k.sessions), func(s Session) bool {
 		record := k.records[s.ID]
-		return !k.hasChanged(s) && (!moved || !record.isUnsettled()) && !slices.ContainsFunc(news, record.isTouchedBy)
+		return !k.hasChanged(s) && !slices.ContainsFunc(news, record.isTouchedBy)
 	}), k.workOf)
 	if err != nil {
 		return r, err
 	}
-	since, others := int64(digest.Forever), slices.Clone(k.last.Tips)
+	since, others := int64(digest.Forever), slices.Clone(k.last.All)
 	for _, w := range works {
 		since, others = min(since, w.start), append(others, slices.Concat(w.before.Hashes...)...)
 		for _, c := range w.made {
@@ -151,19 +145,18 @@ func (k *look) ask(moved bool) (r refs, err error) {
 
 var isHash = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
 
-// newCommits returns those that came or went since the last look, with their changes to the files that wait for a commit.
-func (k *look) newCommits(r refs, moved bool) ([]*commit, error) {
+// newCommits returns those that came, went, landed or were pushed since the last look, with their changes to the
+// files of work that is not settled.
+func (k *look) newCommits(now tips, moved bool) (news []*commit, _ error) {
 	if !moved || len(k.last.Sessions) == 0 {
 		return nil, nil
 	}
-	var waiting []string
-	for _, s := range k.sessions {
-		waiting = append(waiting, k.records[s.ID].Waiting...)
-	}
-	var news []*commit
-	for _, tips := range [][2][]string{{r.hashes(), k.last.Tips}, {k.last.Tips, r.hashes()}} {
-		revisions := slices.Clone(tips[0])
-		for _, tip := range tips[1] {
+	for _, pair := range [][2][]string{{now.All, k.last.All}, {k.last.All, now.All}, {now.Default, k.last.Default}, {now.Remote, k.last.Remote}} {
+		if slices.Equal(pair[0], pair[1]) {
+			continue
+		}
+		revisions := slices.Clone(pair[0])
+		for _, tip := range pair[1] {
 			revisions = append(revisions, "^"+tip)
 		}
 		commits, err := k.git.commits(revisions)
@@ -172,10 +165,14 @@ func (k *look) newCommits(r refs, moved bool) ([]*commit, error) {
 		}
 		news = append(news, commits...)
 	}
-	if len(waiting) == 0 {
+	var files []string
+	for _, s := range k.sessions {
+		files = append(append(files, k.records[s.ID].Waiting...), k.records[s.ID].Unlanded...)
+	}
+	if len(files) == 0 {
 		return news, nil
 	}
-	return news, k.git.readPatches(news, waiting)
+	return news, k.git.readPatches(news, files)
 }
 
 func (k *look) workOf(s Session) (*work, error) {

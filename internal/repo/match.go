@@ -114,7 +114,7 @@ func (m *matcher) findHolders(works []*work) error {
 		}
 		known := slices.Concat(w.before.Hashes...)
 		for _, c := range yours {
-			if len(w.lines) > 0 && c.committed >= w.start-1000 && (w.fresh || m.isNew[c.hash] || slices.Contains(known, c.hash)) {
+			if len(w.lines) > 0 && c.committed >= w.start-1000 && (w.fresh || m.isNew[c.hash] || !c.reachable || slices.Contains(known, c.hash)) {
 				if candidates[w] = append(candidates[w], c); !wanted[c] {
 					wanted[c], all = true, append(all, c)
 				}

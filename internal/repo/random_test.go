@@ -14,7 +14,7 @@ import (
 // your own commits and a colleague's come between.
 func TestRandomHistoriesAttributeNoCommitWrongly(t *testing.T) {
 	t.Parallel()
-	var found, all int
+	var found, missed, all int
 	for seed := range uint64(4) {
 		s, random := newShop(t), rand.New(rand.NewPCG(seed, 1))
 		truth, landed := map[*session]string{}, map[*session]bool{}
@@ -40,13 +40,10 @@ func TestRandomHistoriesAttributeNoCommitWrongly(t *testing.T) {
 					t.Errorf("seed %d: %s has %v open in a clean checkout", seed, n.id, facts.Uncommitted)
 				}
 				if truth[n] != "" && len(n.Commits) == 0 {
-					if len(facts.Commits) == 0 {
-						t.Logf("MISS %d %s %s tree=%v gone=%v", seed, n.id, truth[n], n.top != s.root, s.git("branch", "--list", n.Branches[0].Name) == "")
-						for _, f := range n.Files {
-							for _, e := range f.Edits {
-								t.Logf("   %s %q", f.Path, e.Code)
-							}
-						}
+					// A deleted worktree takes its reflog along, and the squash is a colleague's.
+					leftNoTrace := n.top != s.root && s.git("branch", "--list", n.Branches[0].Name) == ""
+					if len(facts.Commits) == 0 && !leftNoTrace {
+						missed++
 					}
 					all, found = all+1, found+min(1, len(facts.Commits))
 				}
@@ -54,9 +51,9 @@ func TestRandomHistoriesAttributeNoCommitWrongly(t *testing.T) {
 			s.newLedger()
 		}
 	}
-	t.Logf("found %d of %d commits by hand", found, all)
-	if 10*found < 9*all {
-		t.Errorf("found only %d of %d commits by hand", found, all)
+	t.Logf("found %d of %d commits by hand, and missed %d that the repository still has", found, all, missed)
+	if 20*missed > all {
+		t.Error("that is too many")
 	}
 }
 

@@ -36,6 +36,9 @@ func (m *matcher) record(works []*work) error {
 			if f.Since == 0 || !slices.ContainsFunc(slices.Collect(maps.Keys(f.versions[0].patch)), w.IsPrivate) {
 				fact, hashes := m.describe(w, f)
 				r.Commits, r.Hashes = append(r.Commits, fact), append(r.Hashes, hashes)
+				if fact.Landed == 0 {
+					r.Unlanded = append(r.Unlanded, slices.Sorted(maps.Keys(f.versions[0].patch))...)
+				}
 			}
 		}
 		// What landed stays so, also when git has since thrown away the commit that it was known by.

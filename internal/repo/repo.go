@@ -30,19 +30,26 @@ type Record struct {
 	digest.Repo
 	Revision uint64 `json:"revision"`
 	// Hashes gives, for each of the commits, all that have carried it. The first is the one that was found first.
-	Hashes  [][]string `json:"hashes,omitempty"`
-	Waiting []string   `json:"waiting,omitempty"` // the files with edits that no commit holds
-	Files   uint64     `json:"files"`             // as filesStamp gave it
+	Hashes   [][]string `json:"hashes,omitempty"`
+	Waiting  []string   `json:"waiting,omitempty"`  // the files with edits that no commit holds
+	Unlanded []string   `json:"unlanded,omitempty"` // the files of the commits that have not landed
+	Files    uint64     `json:"files"`              // as filesStamp gave it
 }
 
 // Records holds them by session.
 const Records = ledger.Facts[Record](ledger.KindRepoSession)
 
+// tips are the hashes at which a repository's refs stand.
+type tips struct {
+	All     []string `json:"all,omitempty"`
+	Default []string `json:"default,omitempty"`
+	Remote  []string `json:"remote,omitempty"`
+}
+
 // A visit is how a repository stood at the last look. It holds only hashes.
 type visit struct {
-	Refs     uint64   `json:"refs"`
-	Tips     []string `json:"tips,omitempty"`
-	Defaults []string `json:"defaults,omitempty"` // the tips of the default branch
+	Refs uint64 `json:"refs"`
+	tips
 	Sessions []string `json:"sessions,omitempty"` // those that have seen all up to the tips, sorted
 	Failed   int64    `json:"failed,omitempty"`   // when git last gave no answer
 }

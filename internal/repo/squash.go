@@ -4,19 +4,21 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-
-	"vaultsync/internal/digest"
 )
+
+// reach is how many commits after one of ours are searched for a squash that is in somebody else's name.
+// Your own, and all that arrive after the first look, are searched however late they come.
+const reach = 2000
 
 // findSquashes looks on the default branch for the content of the commits that are not there themselves.
 func (m *matcher) findSquashes(works []*work) error {
 	var paths []string
 	var open []*finding
-	since, fresh, known := int64(digest.Forever), false, map[string]bool{}
+	starts, known := map[*commit]bool{}, map[string]bool{}
 	for _, w := range works {
 		for _, f := range w.found {
 			if !f.searched && !slices.ContainsFunc(f.versions, hasLanded) {
-				open, since, fresh = append(open, f), min(since, f.versions[0].committed), fresh || w.fresh || w.earlier(f) < 0
+				open, starts[f.versions[0]] = append(open, f), true
 				paths = slices.AppendSeq(paths, maps.Keys(f.versions[0].patch))
 			}
 			f.searched = true
@@ -28,13 +30,16 @@ func (m *matcher) findSquashes(works []*work) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	seen := map[*commit]bool{} // what the default branch had at the last look
-	for _, tip := range m.last.Defaults {
-		if !fresh {
-			m.walk(tip, func(c *commit) bool { isNew := !seen[c]; seen[c] = true; return isNew })
+	var later []*commit
+	until := 0
+	for i, c := range m.commits {
+		if starts[c] {
+			until = i + reach
+		}
+		if i < until || until > 0 && (m.yours[c.author] || m.isNew[c.hash] || known[c.hash]) {
+			later = append(later, c)
 		}
 	}
-	later := slices.DeleteFunc(slices.Clone(m.commits), func(c *commit) bool { return c.committed < since || seen[c] && !known[c.hash] })
 	if err := m.git.readPatches(later, paths); err != nil {
 		return err
 	}
