@@ -24,6 +24,7 @@ type Source struct {
 	Top    string        // the checkout, which paths are made relative to
 	Root   string        // the main checkout, likewise
 	Home   string
+	Repo   Repo
 	// From and To, in Unix milliseconds, narrow it to (From, To]. Zero means no bound.
 	From, To int64
 }
@@ -43,6 +44,7 @@ type Digest struct {
 	Status      Message // the agent's latest own word on where the work stands
 
 	top      string
+	repo     Repo
 	edits    []*Step // those that changed a file
 	outcomes []Point // once they are known
 }
@@ -132,7 +134,7 @@ func (s *Step) succeeded() bool { return s.Done && !s.Failed }
 // Of digests a session.
 func Of(source Source) *Digest {
 	d := Outline(source)
-	d.top = source.Top
+	d.top, d.repo = source.Top, source.Repo
 	for _, step := range d.Steps {
 		if step.IsShell() {
 			step.commands = slices.DeleteFunc(shell.Parse(step.Code), func(c shell.Command) bool { return c.Substituted })

@@ -1,7 +1,6 @@
 package digest_test
 
 import (
-	"slices"
 	"testing"
 
 	"vaultsync/internal/demo/sample"
@@ -9,7 +8,7 @@ import (
 )
 
 func openItems(d *digest.Digest) string {
-	return texts(slices.DeleteFunc(summaryOf(d).Open, func(p digest.Point) bool { return p.Kind == digest.KindUncommitted }))
+	return texts(summaryOf(d).Open)
 }
 
 func interrupted(s *sample.Session) *sample.Session {

@@ -2,7 +2,8 @@ package digest
 
 // A Repo is what the repository says of a session's work. The ledger and machine records store it as JSON.
 type Repo struct {
-	Asked       bool         `json:"asked,omitempty"` // git answered, so that what is open is known
+	Asked       bool         `json:"asked,omitempty"`  // git answered, so that what is open is known
+	Remote      string       `json:"remote,omitempty"` // the name of the one to push to
 	Commits     []RepoCommit `json:"commits,omitempty"`
 	Uncommitted []string     `json:"uncommitted,omitempty"` // the files whose edits are only in the working tree
 }

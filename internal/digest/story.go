@@ -49,6 +49,11 @@ type Point struct {
 	Weight  int    `json:"weight,omitempty"` // the amount of work behind an outcome
 	Detail  string `json:"detail,omitempty"` // the start of a commit's body
 	Pushed  string `json:"pushed,omitempty"` // the branch that a commit was pushed to
+	// These are a commit's.
+	Branch   string `json:"branch,omitempty"`
+	Landed   int64  `json:"landed,omitempty"` // when the default branch got it
+	ByYou    bool   `json:"by_you,omitempty"` // you made it, of the session's edits
+	Reverted bool   `json:"reverted,omitempty"`
 	// Since and Number are for its Key: when what it is about began, if that is not At, and which of several it is.
 	Since  int64 `json:"since,omitempty"`
 	Number int   `json:"number,omitempty"`
@@ -61,6 +66,7 @@ type Point struct {
 	turn     *Turn  // whose closing message tells of it
 	title    string // of a deed
 	key      string // that it had before you reworded it
+	matter   uint64 // of an open item that another session can settle
 	supplied bool   // it is not from the transcript
 }
 
@@ -77,15 +83,17 @@ const (
 	KindAnswer  = "answer"
 	KindFixed   = "fixed" // a failure that came to pass; counted, not shown
 
-	KindOpen        = "open"
-	KindFailing     = "failing"
-	KindUnfinished  = "unfinished"
-	KindQuestion    = "question"
-	KindFailedFix   = "failed-fix"
-	KindUnmetPlan   = "unmet-plan"
-	KindUncommitted = "uncommitted"
-	KindDecision    = "decision"
-	KindCorrection  = "correction" // only in a checkpoint
+	KindOpen       = "open"
+	KindFailing    = "failing"
+	KindUnfinished = "unfinished"
+	KindQuestion   = "question"
+	KindFailedFix  = "failed-fix"
+	KindUnmetPlan  = "unmet-plan"
+	KindInTree     = "in-tree" // edits that only the working tree has
+	KindUnpushed   = "unpushed"
+	KindLost       = "lost"
+	KindDecision   = "decision"
+	KindCorrection = "correction" // only in a checkpoint
 )
 
 // IsOpen reports whether one of a story's notes is still to be done.
@@ -113,6 +121,7 @@ func (d *Digest) IsTold() bool {
 func (d *Digest) Story(title GivenTitle, supplied Supplied) Story {
 	story := Story{Title: d.Title(title), Branch: d.Branch, Changes: d.changes(), Notes: d.notes(), Outcomes: d.Outcomes()}
 	d.addSupplied(&story, supplied, title)
+	d.addRepo(&story)
 	for _, turn := range d.Turns {
 		story.Efforts = append(story.Efforts, Effort{turn.At, d.mix(turn)})
 		if turn.Request != "" && !turn.Automatic {

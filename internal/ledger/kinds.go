@@ -34,6 +34,7 @@ const (
 	KindSetting        Kind = "setting"
 	KindSkill          Kind = "skill"
 	KindTombstone      Kind = "tombstone"
+	KindMatters        Kind = "matters"
 	KindUndoing        Kind = "undoing"
 )
 
@@ -83,6 +84,7 @@ var contents = map[Kind]content{
 	KindSetting:        noText,
 	KindSkill:          sharedText,
 	KindTombstone:      noText,
+	KindMatters:        noText,
 	KindUndoing:        noText,
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"vaultsync/internal/digest"
 	"vaultsync/internal/history/usage"
 )
 
@@ -132,7 +133,11 @@ func (r *Reader) Contested(machine string) (all []string, err error) {
 type StoredStory struct {
 	Account *usage.Account // with its StoryRevision and Headline
 	Story   []byte
+	Matters digest.Matters
 }
+
+// Matters holds those of each stored story, by session.
+const Matters = Facts[digest.Matters](KindMatters)
 
 // SaveStories stores stories in one transaction.
 func (l *Ledger) SaveStories(stories []StoredStory) error {
@@ -141,6 +146,7 @@ func (l *Ledger) SaveStories(stories []StoredStory) error {
 			a := s.Account
 			tx.exec("UPDATE sessions SET told = ?, headline = ? WHERE id = ?", int64(a.StoryRevision), a.Headline, a.Session)
 			tx.exec("REPLACE INTO stories VALUES (?, ?)", a.Session, compress(s.Story))
+			Matters.PutAbout(tx, a.Session, a.Session, s.Matters)
 		}
 	})
 }

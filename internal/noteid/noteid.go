@@ -139,3 +139,6 @@ func LineKey(session, point string) string {
 func PointOf(lineKey, session string) (point string, ok bool) {
 	return strings.CutPrefix(lineKey, LineKey(session, ""))
 }
+
+// TaskBlock returns the block id of a point's checkbox in its session's note.
+func TaskBlock(point string) string { return fmt.Sprintf("task-%06x", xxhash.Sum64String(point)>>40) }

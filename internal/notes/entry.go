@@ -78,6 +78,12 @@ func outcomeLine(point digest.Point) string {
 	case point.Ref != "":
 		line += " (" + inert.Code(point.Ref) + ")"
 	}
+	if point.ByYou {
+		line += ", by you"
+	}
+	if point.Reverted {
+		line += ", later reverted"
+	}
 	if point.Pushed != "" {
 		line += ", pushed to " + inert.Code(point.Pushed)
 	}

@@ -3,6 +3,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -36,6 +37,7 @@ type Query struct {
 	ledger  *ledger.Reader
 	stories storyCache
 	edits   map[string]digest.Edits       // by session
+	matters map[string]digest.Matters     // by session
 	counted map[string]bool               // as IsCountedHere gives it
 	recent  map[*history.Session]digested // those whose stories were built last
 }
@@ -169,7 +171,8 @@ func (q *Query) source(s *history.Session) (digest.Source, agent.Agent, error) {
 	for i := range log.Events {
 		a.Annotate(&log.Events[i])
 	}
-	return digest.Source{Events: log.Events, Copies: log.Copies, Top: s.Local.Top, Root: s.Local.Root, Home: q.config.System.Home, From: s.DroppedUntil}, a, err
+	facts, repoErr := q.repoFacts(s)
+	return digest.Source{Repo: facts, Events: log.Events, Copies: log.Copies, Top: s.Local.Top, Root: s.Local.Root, Home: q.config.System.Home, From: s.DroppedUntil}, a, cmp.Or(err, repoErr)
 }
 
 // Outline returns at least the outline of a session with local events.

@@ -34,7 +34,7 @@ type refs struct {
 	byName      map[string]string // hashes by name; a worktree's head goes by its folder
 	defaultName string
 	defaults    []string // the names of the default branch, here and on remotes
-	hasRemote   bool
+	remote      string   // the name of origin, or else of the first; "" if no branch was ever pushed or fetched
 }
 
 func (g git) refs() (refs, error) {
@@ -43,7 +43,10 @@ func (g git) refs() (refs, error) {
 		switch f := strings.Split(line, "\t"); {
 		case len(f) != 4:
 		case f[3] == "":
-			r.byName[f[0]], r.hasRemote = cmp.Or(f[2], f[1]), r.hasRemote || strings.HasPrefix(f[0], remote)
+			r.byName[f[0]] = cmp.Or(f[2], f[1])
+			if rest, isRemote := strings.CutPrefix(f[0], remote); isRemote && (r.remote == "" || strings.HasPrefix(rest, "origin/")) {
+				r.remote, _, _ = strings.Cut(rest, "/")
+			}
 		case strings.HasPrefix(f[0], remote) && (named == "" || f[0] == remote+"origin/HEAD"):
 			named = strings.TrimPrefix(f[3], strings.TrimSuffix(f[0], "HEAD"))
 		}
@@ -56,7 +59,7 @@ func (g git) refs() (refs, error) {
 		candidates = append(candidates, strings.TrimPrefix(slices.Collect(maps.Keys(r.byName))[0], local))
 	}
 	for _, name := range candidates {
-		r.defaults = slices.DeleteFunc([]string{local + name, remote + "origin/" + name, remote + "upstream/" + name}, func(ref string) bool { return r.byName[ref] == "" })
+		r.defaults = slices.DeleteFunc([]string{local + name, remote + r.remote + "/" + name, remote + "upstream/" + name}, func(ref string) bool { return r.byName[ref] == "" })
 		if r.defaultName = name; len(r.defaults) > 0 {
 			break
 		}

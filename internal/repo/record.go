@@ -26,7 +26,9 @@ func (m *matcher) record(works []*work) error {
 	}
 	for _, w := range works {
 		r := Record{Revision: w.Revision, Waiting: w.files()}
-		r.Asked = w.start != digest.Forever
+		if w.start != digest.Forever {
+			r.Asked, r.Remote = true, m.redact(m.remote)
+		}
 		for _, l := range working[w.Top].held(w.lines, digest.Forever-1) {
 			if !slices.Contains(r.Uncommitted, l.file) {
 				r.Uncommitted = append(r.Uncommitted, l.file)
@@ -75,7 +77,7 @@ func (m *matcher) describe(w *work, f *finding) (fact digest.RepoCommit, hashes 
 	if f.squash != nil {
 		carriers = append(slices.Clip(carriers), f.squash)
 	}
-	pushed := !m.hasRemote
+	pushed := m.remote == ""
 	for _, c := range carriers {
 		hashes, pushed = append(hashes, c.hash), pushed || c.pushed
 	}
