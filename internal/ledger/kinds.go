@@ -17,7 +17,6 @@ const (
 	KindForgottenMark  Kind = "forgotten-mark"
 	KindHooked         Kind = "hooked"
 	KindInvoice        Kind = "invoice"
-	KindLastCommits    Kind = "last-commits"
 	KindLessonChoice   Kind = "lesson-choice"
 	KindListedCacheDay Kind = "listed-cache-day"
 	KindMined          Kind = "mined"
@@ -32,11 +31,14 @@ const (
 	KindPurge          Kind = "purge"
 	KindRecordParts    Kind = "record-parts"
 	KindRecordRead     Kind = "record-read"
+	KindRepoSession    Kind = "repo-session"
+	KindRepoVisit      Kind = "repo-visit"
 	KindRepositories   Kind = "repositories"
 	KindSetting        Kind = "setting"
 	KindSightings      Kind = "sightings"
 	KindSkill          Kind = "skill"
 	KindTombstone      Kind = "tombstone"
+	KindMatters        Kind = "matters"
 	KindUndoing        Kind = "undoing"
 )
 
@@ -69,7 +71,6 @@ var contents = map[Kind]content{
 	KindForgottenMark:  noText,
 	KindHooked:         sessionText,
 	KindInvoice:        noText,
-	KindLastCommits:    noText,
 	KindLessonChoice:   noText,
 	KindListedCacheDay: noText,
 	KindMined:          noText,
@@ -84,11 +85,14 @@ var contents = map[Kind]content{
 	KindPurge:          noText,
 	KindRecordParts:    noText,
 	KindRecordRead:     noText,
+	KindRepoSession:    sessionText,
+	KindRepoVisit:      noText,
 	KindRepositories:   copiedText,
 	KindSetting:        noText,
 	KindSightings:      sessionText,
 	KindSkill:          sharedText,
 	KindTombstone:      noText,
+	KindMatters:        noText,
 	KindUndoing:        noText,
 }
 
