@@ -35,6 +35,7 @@ func (a *app) answer(ctx context.Context, flags choiceFlags, give func(*query.Qu
 
 func (a *app) standupCommand() *cobra.Command {
 	var flags choiceFlags
+	var full bool
 	cmd := &cobra.Command{
 		Use:   "standup",
 		Short: "Print what is done, next and blocked, ready to paste",
@@ -51,13 +52,14 @@ notes as you left them: with your rewordings, and without what you deleted or ti
 				}
 				told, err := standup.Of(q, work)
 				if err == nil {
-					_, err = io.WriteString(a.stdout, told.Text(now))
+					_, err = io.WriteString(a.stdout, told.Text(now, full))
 				}
 				return err
 			})
 		},
 	}
 	flags.add(cmd.Flags())
+	cmd.Flags().BoolVar(&full, "full", false, "list every result and open item, however long that gets")
 	return cmd
 }
 

@@ -164,29 +164,6 @@ func (s *Story) Results(part Part) (kept []Point) {
 	return kept
 }
 
-// ShareOut shares a limit out among sessions' results, so that a long session does not crowd out
-// the others. It also returns how many it left out.
-func ShareOut(sessions [][]Point, limit int) (chosen []Point, more int) {
-	var all []string
-	ranked := make([][]Point, len(sessions))
-	for i, points := range sessions {
-		all, ranked[i] = append(all, textsOf(slices.DeleteFunc(slices.Clone(points), func(p Point) bool { return p.Deleted }))...), Ranked(points)
-	}
-	for each := 1; each <= limit && len(chosen) < min(limit, len(all)); each++ {
-		chosen = chosen[:0]
-		for _, points := range ranked {
-			for _, p := range points {
-				if p.Rank < each || p.Yours {
-					chosen = append(chosen, p)
-				}
-			}
-		}
-	}
-	chosen = Best(chosen, limit)
-	slices.Sort(all)
-	return chosen, len(slices.Compact(all)) - len(chosen)
-}
-
 // A FileTotal sums the changes to one file over sessions.
 type FileTotal struct {
 	Path                     string

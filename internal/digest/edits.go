@@ -23,7 +23,7 @@ type Edit struct {
 	// Note is the id of the note that you made it in. It is empty once that note no longer has the line, as
 	// after a change of time zone.
 	Note string `json:"note_id,omitempty"`
-	// Inferred says that it follows from a deleted section, or from a note whose last write is not on record. It then
+	// Inferred says that it follows from a deleted section, or from a note that another machine writes. It then
 	// changes no log and no session's note, since a mistake there would pass for your edit.
 	Inferred bool `json:"inferred,omitempty"`
 	Unsure   bool `json:"unsure,omitempty"` // the line may be an earlier one of ours

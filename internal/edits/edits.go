@@ -227,7 +227,7 @@ func replaces(e, old digest.Edit) bool {
 func detach(all digest.Edits, isGone, isTakenBack func(digest.Edit) bool) (kept digest.Edits) {
 	for _, e := range all {
 		if isGone(e) {
-			if e.Inferred || e.Key == "" && !e.IsFigure() || isTakenBack != nil && isTakenBack(e) {
+			if e.Inferred || e.Key == "" && (!e.IsFigure() || e.Unsure) || isTakenBack != nil && isTakenBack(e) {
 				continue
 			}
 			e.Note = ""

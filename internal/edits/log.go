@@ -67,7 +67,7 @@ func (r reader) readLog(found *result, p page, day calendar.Day) error {
 // follows from a log that is up to date and in which no other entry can stand for the session.
 func (r reader) readDeletedEntry(found *result, p page, s *history.Session, day calendar.Day, id string) error {
 	from, to := r.history.Bounds(day.Alone())
-	e, isDeleted := digest.Edit{Kind: digest.KindDeletedEntry, At: from, Until: to, Note: found.ID, Inferred: !p.isOnRecord}, p.LacksEntry(id)
+	e, isDeleted := digest.Edit{Kind: digest.KindDeletedEntry, At: from, Until: to, Note: found.ID, Inferred: !found.Ours}, p.LacksEntry(id)
 	if !found.Ours && r.Story != nil && len(found.Foreign) == 0 && r.isUpToDate(p, day) {
 		story, err := r.Story(s)
 		if err != nil {
@@ -150,10 +150,10 @@ func (r reader) readFigures(found *result, p page, e loggedEntry, hasForeign boo
 		isOurs := slices.ContainsFunc(e.lines, func(l vault.Line) bool { return l.Written && l.Text == line })
 		// A line that was taken in before keeps the work that it stood for then, whatever the time zone is now.
 		known := slices.IndexFunc(r.stored[s.ID()], func(old digest.Edit) bool {
-			return old.Kind == figure.kind && old.Note == found.ID && !old.Inferred && old.Text == r.config.Redactor.Text(line)
+			return old.Kind == figure.kind && old.Note == found.ID && !old.Unsure && old.Text == r.config.Redactor.Text(line)
 		})
 		isEdited := p.record.Edited(e.ID, figure.label, line)
-		given := digest.Edit{Kind: figure.kind, Text: line, Until: to, Inferred: !p.isOnRecord || !isEdited}
+		given := digest.Edit{Kind: figure.kind, Text: line, Until: to, Unsure: !p.isOnRecord || !isEdited}
 		switch isDuration := figure.kind == digest.KindDuration; {
 		case known >= 0 && !isOurs:
 			r.add(found, s, r.stored[s.ID()][known])

@@ -30,7 +30,6 @@ type ReviewView struct {
 type Results struct {
 	Project string
 	Lines   []Result
-	More    int
 }
 
 // A Result is a line of a review.
@@ -96,7 +95,7 @@ func (v ReviewView) results(p *page) (blocks []Block) {
 			heading += " project"
 		}
 		headings = append(headings, heading)
-		blocks = append(blocks, Block{heading, block(markdown.List("", append(p.resultLines(r.Lines), p.andMore("and more", r.More, ""))))})
+		blocks = append(blocks, Block{heading, block(markdown.List("", p.resultLines(r.Lines)))})
 	}
 	return blocks
 }

@@ -1,11 +1,9 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
-	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/noteid"
@@ -94,9 +92,6 @@ func (r reviewSource) Render(e *publish.Edit) (err error) {
 		day, _ := calendar.Parse(f.Key)
 		view.Days = append(view.Days, notes.Row{Name: o.Links.To(noteid.OfDay(day), day.Time().Format(rowDay)), Figures: f})
 	}
-	if err := r.addResults(&view, work); err != nil {
-		return err
-	}
 	if view.Landed, err = o.landedRows(r.Landed, p.Days); err != nil {
 		return err
 	}
@@ -104,6 +99,7 @@ func (r reviewSource) Render(e *publish.Edit) (err error) {
 	if err != nil {
 		return err
 	}
+	view.Results = r.results(view.Projects, told.Done)
 	for list, lines := range map[*[]notes.Result][]standup.Line{&view.Next: told.Next, &view.Blocked: told.Blocked} {
 		for _, line := range standup.ByProject(lines) {
 			if line.Day >= p.Days.First {
@@ -120,37 +116,24 @@ func (r reviewSource) Render(e *publish.Edit) (err error) {
 	return o.merge(e, draft)
 }
 
-func (r reviewSource) addResults(view *notes.ReviewView, work history.Scope) error {
-	o := r.Overview
-	from, to := o.scope.Query.Bounds(work.Days)
-	byProject, lines := map[string][][]digest.Point{}, map[string]notes.Result{}
-	for _, s := range work.Sessions {
-		story, err := o.scope.Query.Story(s)
-		if err != nil {
-			return err
-		}
-		part, _ := story.Part(s.Spans, from, to)
-		points := story.Results(part)
-		for _, point := range points {
-			if key := s.Project.Name + "\n" + point.Text; lines[key].SessionID == "" {
-				lines[key] = notes.Result{Point: point, SessionID: s.SessionID(), Session: o.dayLink(s, calendar.At(cmp.Or(point.At, part.Start), o.scope.Config.Zone))}
+// results groups each project's as a standup does.
+func (r reviewSource) results(projects []notes.Row, done []standup.Line) (all []notes.Results) {
+	for _, row := range projects {
+		results := notes.Results{Project: row.Key}
+		own := slices.DeleteFunc(slices.Clone(done), func(l standup.Line) bool { return l.Session.Project.Name != row.Key })
+		for _, line := range standup.Brief(own, r.Period.Results) {
+			result := notes.Result{Point: line.Point}
+			result.Detail, result.Pushed, result.ByYou, result.Reverted = line.Facts, "", false, false // The text has these.
+			if line.Session.Account != nil {
+				result.SessionID, result.Session = line.Session.SessionID(), r.Overview.dayLink(line.Session, line.Day)
 			}
+			results.Lines = append(results.Lines, result)
 		}
-		if len(points) > 0 {
-			byProject[s.Project.Name] = append(byProject[s.Project.Name], points)
-		}
-	}
-	for _, row := range view.Projects {
-		points, more := digest.ShareOut(byProject[row.Key], r.Period.Results)
-		results := notes.Results{Project: row.Key, More: more}
-		for _, point := range points {
-			results.Lines = append(results.Lines, lines[row.Key+"\n"+point.Text])
-		}
-		if len(points) > 0 {
-			view.Results = append(view.Results, results)
+		if len(own) > 0 {
+			all = append(all, results)
 		}
 	}
-	return nil
+	return all
 }
 
 // dayLink links to a session by a day, which unlike its title stays the same.

@@ -26,7 +26,14 @@ type Standup struct {
 // A Line is one whole statement in plain text.
 type Line struct {
 	query.Result
-	Session *history.Session
+	Session *history.Session // with nothing but its project, if the line is of none
+	Facts   string           // of all the work that it stands for, as Brief gives them
+
+	isUnlanded bool // git said so
+}
+
+func sessionless(p digest.Point, day calendar.Day, project *history.Project) Line {
+	return Line{Result: query.Result{Point: p, Day: day}, Session: &history.Session{Project: project}}
 }
 
 // Of returns the standup of some work.
@@ -47,12 +54,12 @@ func Of(q *query.Query, work history.Scope) (Standup, error) {
 	return Standup{work.Days, slices.Concat(done...), slices.Concat(next...), slices.Concat(blocked...)}, err
 }
 
-// ownLines returns what the entries that you typed say. Their session has nothing but its project.
+// ownLines returns what the entries that you typed say.
 func ownLines(q *query.Query, work history.Scope) (lines []Line) {
 	for _, e := range work.Own {
 		for _, text := range e.Done {
 			point := digest.Point{Kind: digest.KindGist, At: e.Span[0], Text: plain(text), Yours: true, Added: true}
-			lines = append(lines, Line{query.Result{Point: point, Day: e.Day}, &history.Session{Project: q.ProjectOf(e)}})
+			lines = append(lines, sessionless(point, e.Day, q.ProjectOf(e)))
 		}
 	}
 	return lines
@@ -61,8 +68,9 @@ func ownLines(q *query.Query, work history.Scope) (lines []Line) {
 func ofSession(q *query.Query, s *history.Session, story *digest.Story, left query.Results, days calendar.Range) (out Standup) {
 	add := func(list *[]Line, item query.Result, text string) {
 		item.Point = item.WithText(plain(text))
+		item.Branch = workBranch(story, item.Point)
 		if item.Text != "" {
-			*list = append(*list, Line{item, s})
+			*list = append(*list, Line{Result: item, Session: s, isUnlanded: item.Kind == digest.KindCommit && story.Repo.Asked && item.Landed == 0})
 		}
 	}
 	for _, day := range s.Days {
@@ -97,6 +105,15 @@ func ofSession(q *query.Query, s *history.Session, story *digest.Story, left que
 		}
 	}
 	return out
+}
+
+// workBranch returns the branch of a point, or "" for the default one, which holds no one piece of work.
+func workBranch(story *digest.Story, p digest.Point) string {
+	name := cmp.Or(p.Branch, story.AllBranches().At(p.At))
+	if name == "main" || name == "master" || slices.ContainsFunc(story.Repo.Commits, func(c digest.RepoCommit) bool { return c.LandedOn == name }) {
+		return ""
+	}
+	return name
 }
 
 // fateOf marks a commit in words that read right to whomever you send them.
@@ -178,38 +195,4 @@ func ByProject(lines []Line) []Line {
 		seen[key] = true
 		return repeats
 	})
-}
-
-// Text returns the standup to paste into a chat or a mail.
-func (s Standup) Text(today calendar.Day) string {
-	const layout = "Monday, January 2"
-	period := "since " + s.Days.First.Time().Format(layout)
-	if s.Days.First == s.Days.Last && s.Days.Last < today {
-		period = "on " + s.Days.First.Time().Format(layout)
-	} else if s.Days.Last < today {
-		period = "from " + s.Days.First.Time().Format(layout) + " to " + s.Days.Last.Time().Format(layout)
-	}
-	if len(s.Done)+len(s.Next)+len(s.Blocked) == 0 {
-		return "Nothing to report " + period + ".\n"
-	}
-	var out strings.Builder
-	out.WriteString("Work " + period + "\n")
-	for i, lines := range [][]Line{s.Done, s.Next, s.Blocked} {
-		out.WriteString("\n" + []string{"Done", "Next", "Blocked"}[i] + "\n")
-		if len(lines) == 0 {
-			out.WriteString("Nothing.\n")
-		}
-		var project *history.Project
-		for _, line := range ByProject(lines) {
-			if project == nil || line.Session.Project.Name != project.Name {
-				project = line.Session.Project
-				out.WriteString(plain(project.Name) + ":\n")
-			}
-			if line.Kind == digest.KindPull && line.Ref != "" {
-				line.Text += " (" + plain(line.Ref) + ")"
-			}
-			out.WriteString("- " + line.Text + "\n")
-		}
-	}
-	return out.String()
 }

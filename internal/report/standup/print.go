@@ -1,0 +1,68 @@
+package standup
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"vaultsync/internal/digest"
+	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/text/phrase"
+)
+
+const (
+	screen   = 40 // lines
+	mostOpen = 5  // the lines of Next, and of Blocked, if all do not fit
+)
+
+// Text returns the standup to paste into a chat or a mail. Unless it is to be full, it fits a screen.
+func (s Standup) Text(today calendar.Day, full bool) string {
+	const layout = "Monday, January 2"
+	period := "since " + s.Days.First.Time().Format(layout)
+	if s.Days.First == s.Days.Last && s.Days.Last < today {
+		period = "on " + s.Days.First.Time().Format(layout)
+	} else if s.Days.Last < today {
+		period = "from " + s.Days.First.Time().Format(layout) + " to " + s.Days.Last.Time().Format(layout)
+	}
+	if len(s.Done)+len(s.Next)+len(s.Blocked) == 0 {
+		return "Nothing to report " + period + ".\n"
+	}
+	head, done := "Work "+period+"\n\nDone\n", ByProject(s.Done)
+	tail := "\nNext\n" + list(ByProject(s.Next)) + "\nBlocked\n" + list(ByProject(s.Blocked))
+	if full {
+		return head + list(done) + tail
+	}
+	if strings.Count(head+list(Brief(done, screen))+tail, "\n") > screen {
+		tail = "\nNext\n" + latest(ByProject(s.Next)) + "\nBlocked\n" + latest(ByProject(s.Blocked))
+	}
+	headings := strings.Count(list(done), "\n") - len(done)
+	return head + list(Brief(done, screen-headings-strings.Count(head+tail, "\n"))) + tail
+}
+
+// latest lists the last few of some open items, and counts the others.
+func latest(open []Line) string {
+	if len(open) <= mostOpen {
+		return list(open)
+	}
+	slices.SortStableFunc(open, func(a, b Line) int { return cmp.Compare(a.At, b.At) })
+	earlier := len(open) - mostOpen + 1
+	return list(ByProject(open[earlier:])) + phrase.Count(earlier, "earlier item") + " still open.\n"
+}
+
+// list takes lines in the order of ByProject.
+func list(lines []Line) string {
+	var out strings.Builder
+	for i, line := range lines {
+		if i == 0 || line.Session.Project.Name != lines[i-1].Session.Project.Name {
+			out.WriteString(plain(line.Session.Project.Name) + ":\n")
+		}
+		if line.Kind == digest.KindPull && line.Ref != "" {
+			line.Text += " (" + plain(line.Ref) + ")"
+		}
+		if line.Facts != "" {
+			line.Text += " — " + line.Facts
+		}
+		out.WriteString("- " + line.Text + "\n")
+	}
+	return cmp.Or(out.String(), "Nothing.\n")
+}
