@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"slices"
@@ -42,6 +44,9 @@ install" sets it up.`,
 			}
 			signal.Ignore(syscall.SIGPIPE)
 			err := parseHookFlags(cmd.InheritedFlags(), args)
+			if err == nil && a.isUninstalled() {
+				return nil
+			}
 			if err == nil {
 				err = contained(cmd.Context(), func() error { return a.hook(args) })
 			}
@@ -51,6 +56,23 @@ install" sets it up.`,
 			return nil
 		},
 	}
+}
+
+// isUninstalled reports whether the config, the state folder and the hooks are all gone. A session that was
+// open during `uninstall` still runs its hooks.
+func (a *app) isUninstalled() bool {
+	file, _ := config.File(a.flags, a.system)
+	for _, path := range []string{file, config.StateDirDespiteErrors(a.flags, a.system)} {
+		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+			return false
+		}
+	}
+	e, err := a.engine()
+	if err != nil { // The flags may name the config that is gone.
+		return true
+	}
+	reports, err := a.inspectHooks(e)
+	return err == nil && !slices.ContainsFunc(reports, func(r hooks.Report) bool { return r.Installed(false) || r.Installed(true) })
 }
 
 // parseHookFlags sets the flags up to the first wrong one.

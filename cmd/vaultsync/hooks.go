@@ -45,7 +45,7 @@ func (a *app) hooksCommand() *cobra.Command {
 			return d.offerMCP(ctx, e)
 		}),
 	}
-	install.Flags().BoolVarP(&yes, "yes", "y", false, "take every offer without asking: the checkpoint hooks, the MCP server, and the sandbox setting if the sandbox is on")
+	install.Flags().BoolVarP(&yes, "yes", "y", false, "take every offer without asking: the checkpoint hooks, the MCP server with its allow rule, and the sandbox setting if the sandbox is on")
 	install.Flags().BoolVar(&sandbox, "sandbox", false, "let commands in Claude Code's sandbox write in vaultsync's folders")
 	install.Flags().BoolVar(&noCheckpoints, "no-checkpoints", false, noCheckpointsUsage)
 	install.Flags().BoolVar(&noMCP, "no-mcp", false, noMCPUsage)

@@ -35,7 +35,7 @@ func (s *setup) chooseClaudeHome(ctx context.Context, e *engine.Engine) error {
 	}
 	for _, home := range registry.Homes(e.Config) {
 		files, _ := home.List(home.Dir) // The import says what it cannot read.
-		s.say("%s home: %s (%s)", cmp.Or(home.Info().Label, "Claude"), home.Dir, phrase.Count(len(files), "transcript"))
+		s.say("%s home: %s (%s)", home.Info().Label, home.Dir, phrase.Count(len(files), "transcript"))
 	}
 	return nil
 }

@@ -78,6 +78,25 @@ func (d *dialog) offerMCP(ctx context.Context, e *engine.Engine) error {
 			return err
 		}
 		d.say("MCP server in %s: %s", server.Path, hookState(server))
+		if err := d.offerAllowRule(ctx, e.ClaudeDirs[i], l.hooks(e, false)); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// offerAllowRule takes no answer for a no.
+func (d *dialog) offerAllowRule(ctx context.Context, home string, setup hooks.Setup) error {
+	rule, allowed := hooks.AllowRule(home, setup)
+	if allowed {
+		return nil
+	}
+	d.say("Claude Code asks before each call of the server's tools, which only read, unless settings.json allows %s.", rule)
+	wanted, err := d.offer(ctx, "Allow them?")
+	if wanted && err == nil {
+		return hooks.AllowMCP(home, rule)
+	} else if errors.Is(err, errNoAnswer) {
+		return nil
 	}
 	return err
 }

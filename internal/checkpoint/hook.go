@@ -10,6 +10,7 @@ import (
 
 	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/config"
+	"vaultsync/sources/transcript"
 )
 
 // OnHook takes, hands back or suggests a checkpoint as a hook's payload calls for, and writes the
@@ -22,7 +23,7 @@ func OnHook(c *config.Config, p claude.Payload, out io.Writer) error {
 	}
 	session := Session{ID: p.SessionID, Transcript: c.System.Absolute(p.TranscriptPath, c.System.WorkDir), Dir: c.System.Absolute(p.Cwd, c.System.WorkDir)}
 	if strings.HasSuffix(p.TranscriptPath, ".jsonl") {
-		session.ID = cmp.Or(session.ID, claude.UnitAt(p.TranscriptPath).Session)
+		session.ID = cmp.Or(session.ID, transcript.UnitAt(p.TranscriptPath).Session)
 	}
 	switch {
 	case session.ID == "":

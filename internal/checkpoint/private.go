@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/config"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/project"
 	"vaultsync/internal/text/redact"
+	"vaultsync/sources/transcript"
 	"vaultsync/vault"
 )
 
@@ -29,7 +29,7 @@ func resolver(c *config.Config) *project.Resolver {
 
 // isExcluded reports whether a session began in a project that stays out, or is at work in one.
 func isExcluded(c *config.Config, s Session) bool {
-	return c.ProjectRules().Filters() && hidesAny(c, s.Dir, firstDir(claude.UnitAt(s.Transcript)))
+	return c.ProjectRules().Filters() && hidesAny(c, s.Dir, firstDir(transcript.UnitAt(s.Transcript)))
 }
 
 func hidesAny(c *config.Config, dirs ...string) bool {

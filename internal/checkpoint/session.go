@@ -9,13 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/project"
+	"vaultsync/sources/sessionlog"
+	"vaultsync/sources/transcript"
 )
 
 // A Session says whose checkpoint it is.
@@ -31,7 +32,7 @@ func Find(c *config.Config, prefix string) (Session, error) {
 	files, listErr := mainTranscripts(c.ClaudeDirs)
 	here := c.System.WorkDir
 	running := c.System.Getenv("CLAUDE_CODE_SESSION_ID")
-	if prefix == "" && slices.ContainsFunc(files, func(u agent.Unit) bool { return u.Session == running }) {
+	if prefix == "" && slices.ContainsFunc(files, func(u sessionlog.Unit) bool { return u.Session == running }) {
 		prefix = running
 	}
 	var found []Session
@@ -75,18 +76,18 @@ func Find(c *config.Config, prefix string) (Session, error) {
 }
 
 // mainTranscripts leaves out subagents', and puts the newest first.
-func mainTranscripts(homes []string) (all []agent.Unit, err error) {
+func mainTranscripts(homes []string) (all []sessionlog.Unit, err error) {
 	for _, home := range homes {
 		files, listErr := claude.Agent{}.List(home)
 		all, err = append(all, files...), errors.Join(err, listErr)
 	}
-	all = slices.DeleteFunc(all, func(u agent.Unit) bool { return u.Subagent })
-	slices.SortStableFunc(all, func(a, b agent.Unit) int { return b.Modified.Compare(a.Modified) })
+	all = slices.DeleteFunc(all, func(u sessionlog.Unit) bool { return u.Subagent })
+	slices.SortStableFunc(all, func(a, b sessionlog.Unit) int { return b.Modified.Compare(a.Modified) })
 	return all, err
 }
 
-func firstDir(unit agent.Unit) string {
-	reader, err := claude.Agent{}.Open(unit, agent.Cursor{})
+func firstDir(unit sessionlog.Unit) string {
+	reader, err := claude.Agent{}.Open(unit, sessionlog.Cursor{})
 	if err != nil {
 		return ""
 	}
@@ -115,7 +116,7 @@ func checkout(dir, started, home string) string {
 // readSession digests a session's transcript with its subagents', and finds its checkout. Where the error
 // is not nil, the digest holds what could be read.
 func readSession(c *config.Config, s Session) (d sessionDigest, top string, err error) {
-	events, dir, err := ingest.Condense(claude.Agent{}, append([]agent.Unit{claude.UnitAt(s.Transcript)}, claude.Subagents(s.Transcript)...), c.Redactor, resolver(c))
+	events, dir, err := ingest.Condense(claude.Agent{}, append([]sessionlog.Unit{transcript.UnitAt(s.Transcript)}, claude.Subagents(s.Transcript)...), c.Redactor, resolver(c))
 	if err != nil {
 		err = fmt.Errorf("read the session's transcript: %w; the checkpoint lacks what is new in it", err)
 	}

@@ -5,19 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
+	"vaultsync/sources/sessionlog"
+	"vaultsync/sources/transcript"
 )
 
 // A reminder is what Suggest remembers of a session. It is stored as JSON.
 type reminder struct {
-	Read  agent.Cursor `json:"read"`
-	Given bool         `json:"given,omitempty"`
-	After int64        `json:"after,omitempty"` // the state's Through when it was given
+	Read  sessionlog.Cursor `json:"read"`
+	Given bool              `json:"given,omitempty"`
+	After int64             `json:"after,omitempty"` // the state's Through when it was given
 }
 
 // Suggest returns a line for the person if the session has made a commit or finished its task list
@@ -50,17 +51,17 @@ func Suggest(c *config.Config, session Session) (string, error) {
 }
 
 // mayHaveMilestone reads a transcript on from a cursor, and says where to go on.
-func mayHaveMilestone(transcript string, from agent.Cursor) (found bool, next agent.Cursor, err error) {
-	if info, err := os.Stat(transcript); err != nil || !info.Mode().IsRegular() {
+func mayHaveMilestone(path string, from sessionlog.Cursor) (found bool, next sessionlog.Cursor, err error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false, from, err
 	}
-	reader, err := claude.Agent{}.Open(claude.UnitAt(transcript), from)
+	reader, err := claude.Agent{}.Open(transcript.UnitAt(path), from)
 	if err != nil {
 		return false, from, err
 	}
 	defer reader.Close()
 	for reader.Next() {
-		found = found || slices.ContainsFunc(reader.Record().Calls, func(c agent.Call) bool { return strings.Contains(c.Command, "commit") || len(c.Tasks) > 0 })
+		found = found || slices.ContainsFunc(reader.Record().Calls, func(c sessionlog.Call) bool { return strings.Contains(c.Command, "commit") || len(c.Tasks) > 0 })
 	}
 	return found, reader.Cursor(), reader.Err()
 }

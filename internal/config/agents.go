@@ -37,9 +37,13 @@ type Place struct {
 	Named bool     // it is not where the agent would be by default
 }
 
+// IsUsualHome reports whether an agent uses a folder when no variable names another.
+func (c *Config) IsUsualHome(agent, dir string) bool {
+	return slices.Contains(System{OS: c.System.OS, Home: c.System.Home}.agentDirs(agent), dir)
+}
+
 // Places returns where an agent's homes are, whether or not it is turned on.
 func (c *Config) Places(agent string) (places []Place) {
-	usual := System{OS: c.System.OS, Home: c.System.Home}.agentDirs(agent)
 	paths := c.System.agentDirs(agent)
 	if dirs := c.byName()[agent]; dirs != nil {
 		paths = *dirs
@@ -47,7 +51,7 @@ func (c *Config) Places(agent string) (places []Place) {
 		paths = c.claudePaths()
 	}
 	for _, path := range paths {
-		place := Place{Path: path, Dirs: []string{path}, Named: !slices.Contains(usual, path)}
+		place := Place{Path: path, Dirs: []string{path}, Named: !c.IsUsualHome(agent, path)}
 		if isGlob(path) {
 			place.Dirs, _ = doublestar.FilepathGlob(path) // checkAgents has seen that it is valid.
 		}

@@ -73,6 +73,8 @@ type Turn struct {
 	problems []*Problem
 	jobs     []string // those given to subagents
 	said     []statement
+
+	bookkeeping event.Bookkeeping // its command's
 }
 
 // A Message is something that the person typed or that Claude said.
@@ -114,6 +116,7 @@ type Step struct {
 	branch       string
 	inherited    bool
 	wholeFile    bool
+	bookkeeping  event.Bookkeeping
 	housekeeping bool // its file is the agent's own
 	routine      bool // it failed in a way that the agent recovers from unasked
 	committed    bool

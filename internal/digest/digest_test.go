@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/demo/sample"
@@ -14,6 +13,8 @@ import (
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/project"
 	"vaultsync/internal/text/redact"
+	"vaultsync/sources/sessionlog"
+	"vaultsync/sources/transcript"
 )
 
 func session() *sample.Session {
@@ -35,7 +36,7 @@ func eventsOf(t *testing.T, s *sample.Session) []event.Event {
 		t.Fatal(err)
 	}
 	redactor, _ := redact.New(nil)
-	events, _, err := ingest.Condense(claude.Agent{}, []agent.Unit{claude.UnitAt(s.Path(home))}, redactor, project.NewResolver(project.Rules{}, project.Memory{}))
+	events, _, err := ingest.Condense(claude.Agent{}, []sessionlog.Unit{transcript.UnitAt(s.Path(home))}, redactor, project.NewResolver(project.Rules{}, project.Memory{}))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -48,7 +48,7 @@ func (b *builder) takeWords(e *event.Event) {
 		b.command = nil
 		if !e.Housekeeping {
 			b.command = &Turn{At: e.At, Request: strings.TrimSpace(e.Name + " " + e.Text), Command: e.Name, Headless: e.Headless,
-				Automatic: e.Automatic, parent: e.ID}
+				Automatic: e.Automatic, parent: e.ID, bookkeeping: e.Bookkeeping}
 		}
 	case event.Shell, event.Notification:
 		b.sure, b.command = true, nil
@@ -70,6 +70,8 @@ func (b *builder) takeWords(e *event.Event) {
 	case event.PullRequest:
 		turn := b.current(e.At)
 		turn.pulls = append(turn.pulls, Message{At: e.At, Text: e.Text})
+	case event.Rewind:
+		b.rewind(int64(e.ID))
 	case event.Status:
 		b.Status = Message{At: e.At, Text: e.Text}
 	}
@@ -88,8 +90,8 @@ func (b *builder) start(turn *Turn) {
 	b.Turns = append(b.Turns, turn)
 }
 
-// rewind marks what came since an instant as dropped. Two requests that follow the same line show
-// that you went back to before the first.
+// rewind marks what came since an instant as dropped. An agent says so, or two requests that follow
+// the same line show that you went back to before the first.
 func (b *builder) rewind(to int64) {
 	for i := len(b.Turns) - 1; i >= 0 && b.Turns[i].At >= to; i-- {
 		b.Turns[i].Rewound = true
@@ -157,7 +159,8 @@ func isNarration(text string) bool {
 
 func (b *builder) takeCall(e *event.Event, inherited bool) {
 	step := &Step{At: e.At, Kind: e.Tool, Tool: e.Name, Service: e.Detail, Path: b.relative(e.Path), Text: e.Text, Code: e.Code, Added: e.Added,
-		Removed: e.Removed, Sidechain: e.Sidechain, tasks: e.Tasks, branch: b.Branch, inherited: inherited, wholeFile: e.WholeFile}
+		Removed: e.Removed, Sidechain: e.Sidechain, tasks: e.Tasks, branch: b.Branch, inherited: inherited, wholeFile: e.WholeFile,
+		bookkeeping: e.Bookkeeping}
 	step.housekeeping = e.Housekeeping && (step.Path == e.Path || strings.HasPrefix(step.Path, "~")) // A checkout may lie in the agent's folder.
 	b.calls[e.ID], b.allSteps = step, append(b.allSteps, step)
 	if inherited {
@@ -210,21 +213,12 @@ func (b *builder) dropBookkeeping() {
 }
 
 func (t *Turn) isBookkeeping() bool {
-	isOurs := func(s *Step) bool {
-		return strings.Contains(s.Code, "--typed-note") || strings.Contains(s.Code, "vaultsync checkpoint")
+	has := func(kind event.Bookkeeping) bool {
+		return slices.ContainsFunc(t.Steps, func(s *Step) bool { return s.bookkeeping == kind })
 	}
-	// A second config's commands have a suffix. You may have a /checkpoint of your own.
-	if strings.Contains(t.Command, "session-summar") || t.Command == "/checkpoint" && len(t.Steps) == 0 ||
-		strings.HasPrefix(t.Command, "/checkpoint") && slices.ContainsFunc(t.Steps, isOurs) {
+	// You may have a command of your own under the name of our checkpoint's.
+	if t.bookkeeping == event.KeepsLog || t.bookkeeping == event.TakesCheckpoint && (len(t.Steps) == 0 || has(event.TakesCheckpoint)) {
 		return true
 	}
-	logged := false
-	for _, step := range t.Steps {
-		isLog := strings.HasSuffix(step.Path, "-claude-session.md")
-		if step.isEdit() && !isLog {
-			return false
-		}
-		logged = logged || step.isEdit() || step.Kind == event.UseSkill && strings.HasSuffix(step.Text, "session-summary")
-	}
-	return logged
+	return has(event.KeepsLog) && !slices.ContainsFunc(t.Steps, func(s *Step) bool { return s.isEdit() && s.bookkeeping != event.KeepsLog })
 }

@@ -10,11 +10,12 @@ type Commits map[string]int64
 // AnyBranch is the key of a commit on whatever branch.
 const AnyBranch = ""
 
-// An LaterCommits is what happened outside a session that its notes depend on.
+// A LaterCommits is what happened outside a session that its notes depend on.
 type LaterCommits struct {
 	Commits   Commits // shared by the sessions of a checkout
 	Continued bool    // another session began in its checkout as it ended, as when a plan is handed on
 	Gone      bool    // it can no longer be resumed
+	Home      string  // that holds its transcript, if that is not its agent's usual one
 }
 
 // CommittedSince reports whether a commit followed an instant.
@@ -28,6 +29,9 @@ func (a LaterCommits) fingerprint(start, end int64) (sum uint64) {
 		if set {
 			sum |= 1 << i
 		}
+	}
+	if a.Home != "" {
+		sum += xxhash.Sum64String(a.Home)
 	}
 	for branch, at := range a.Commits {
 		if at > start && a.Commits[AnyBranch] <= end {

@@ -33,10 +33,11 @@ type Finding struct {
 
 // The keys of findings, and of the part that only the stats cache knows.
 const (
-	CacheRebuilt = "cache_rebuilt" // what writing it again cost, over reading it
-	LargeContext = "large_context" // all that those responses cost
-	FastMode     = "fast_mode"     // the surcharge
-	RoughPart    = "stats_cache"
+	CacheRebuilt  = "cache_rebuilt" // what writing it again cost, over reading it
+	LargeContext  = "large_context" // all that those responses cost
+	FastMode      = "fast_mode"     // the surcharge
+	RoughPart     = "stats_cache"
+	EstimatedPart = "estimated"
 )
 
 // LargeContextSize is the length of prompt, in tokens, above which a context is very large.
@@ -91,6 +92,10 @@ func (x explainer) addSlot(session *Session, slot usage.Slot) {
 	cost, thread := price(slot.Class, slot.Tokens), "main"
 	if slot.Subagent {
 		thread = "subagents"
+	}
+	if _, priced := x.prices.Cost(slot.Class, slot.Tokens); !priced && slot.Estimate > 0 {
+		cost = float64(slot.Estimate) / usage.PerDollar
+		x.kinds[EstimatedPart] += cost
 	}
 	x.add(cost, slot.Model, thread, session.SessionID())
 	x.kinds["input"] += price(slot.Class, usage.Tokens{Input: slot.Input})

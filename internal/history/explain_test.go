@@ -20,7 +20,7 @@ func TestEveryBreakdownSumsToItsTotal(t *testing.T) {
 		source := Source{Zone: time.UTC, Prices: prices}
 		count, model := rapid.Int64Range(0, 3e6), rapid.SampledFrom([]string{"claude-opus-4-6", "claude-haiku-4-5", "unknown"})
 		for i := range rapid.IntRange(1, 9).Draw(t, "sessions") {
-			tally := usage.Tally{Session: strconv.Itoa(i), Root: "/shop"}
+			tally := usage.Tally{Agent: usage.Claude, Session: strconv.Itoa(i), Root: "/shop"}
 			for day := range calendar.Day(3) {
 				at := (first + day).Start(time.UTC)
 				tally.Spans = append(tally.Spans, usage.Span{at, at + 1})

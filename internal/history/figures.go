@@ -24,6 +24,7 @@ type Figures struct {
 	Tokens        int64    `json:"tokens"`
 	Cost          float64  `json:"cost_usd"`
 	Unpriced      []string `json:"unpriced_models"`
+	Estimated     []string `json:"estimated_models,omitempty"` // those without a price, whose cost is their agent's estimate
 	Source        string   `json:"source"`
 
 	CacheMessages int64 `json:"-"` // what the stats cache calls messages
@@ -112,6 +113,7 @@ func (s Scope) Group(key func(Origin) string) []Figures {
 		if row := g.sums[key]; key != "" {
 			row.Key, row.ActiveMinutes = key, (usage.Active(row.spans)+30_000)/60_000
 			slices.Sort(row.Unpriced)
+			slices.Sort(row.Estimated)
 			rows = append(rows, row.Figures)
 		}
 	}
@@ -183,6 +185,12 @@ func (s *sum) addSlot(slot usage.Slot, h *History) {
 	s.Tokens += slot.Total()
 	if slot.Tokens != (usage.Tokens{}) {
 		cost, priced := h.prices.Cost(slot.Class, slot.Tokens)
+		if !priced && slot.Estimate > 0 {
+			cost, priced = float64(slot.Estimate)/usage.PerDollar, true
+			if !slices.Contains(s.Estimated, slot.Model) {
+				s.Estimated = append(s.Estimated, slot.Model)
+			}
+		}
 		s.addCost(cost, priced, slot.Model)
 	}
 }

@@ -148,12 +148,12 @@ func (h *History) chooseCache(source Source) {
 	}
 	for _, s := range source.Accounts {
 		for _, slot := range s.Slots {
-			if slot.Responses > 0 && s.Agent == "" {
+			if slot.Responses > 0 && s.Agent == usage.Claude {
 				cover(cmp.Or(s.Machine, source.Machine), slot.Start)
 			}
 		}
 		for _, span := range s.Withheld {
-			if s.Agent == "" {
+			if s.Agent == usage.Claude {
 				cover(cmp.Or(s.Machine, source.Machine), span[0])
 			}
 		}

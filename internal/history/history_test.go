@@ -17,7 +17,7 @@ func at(day, hour, minute int) int64 {
 
 // account has a million output tokens, which cost $20, in the quarter hour of each of its ends.
 func account(id, root string, from, to int64) usage.Account {
-	a := usage.Account{Tally: usage.Tally{Session: id, Root: root, Dir: root, Spans: []usage.Span{{from, to}}}}
+	a := usage.Account{Tally: usage.Tally{Agent: usage.Claude, Session: id, Root: root, Dir: root, Spans: []usage.Span{{from, to}}}}
 	for _, instant := range []int64{from, to} {
 		a.Slots = append(a.Slots, usage.Slot{Class: usage.Class{Start: instant - instant%usage.Quarter, Model: "claude-opus-5-6"},
 			Responses: 1, Tokens: usage.Tokens{Output: 1_000_000}})

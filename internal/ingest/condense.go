@@ -18,6 +18,7 @@ import (
 	"vaultsync/internal/project"
 	"vaultsync/internal/text/phrase"
 	"vaultsync/internal/text/redact"
+	"vaultsync/sources/sessionlog"
 )
 
 // condenserVersion goes up when more or better is kept of a record. Every file that still exists
@@ -39,6 +40,7 @@ var maxWords = map[event.Kind]int{event.Prompt: 32 << 10, event.Command: 32 << 1
 // A condenser turns one session's records into marks and events.
 type condenser struct {
 	redactor        *redact.Redactor
+	tools           map[string]event.ToolKind
 	session         string
 	rawDir          string      // the first working directory, as it is on disk
 	here            turns.Watch // at the latest working directory
@@ -58,9 +60,9 @@ type condenser struct {
 // condensers holds those that are done with, for their buffers.
 var condensers = sync.Pool{New: func() any { return new(condenser) }}
 
-func newCondenser(redactor *redact.Redactor, resolver *project.Resolver, session string) *condenser {
+func newCondenser(a agent.Agent, redactor *redact.Redactor, resolver *project.Resolver, session string) *condenser {
 	c := condensers.Get().(*condenser)
-	*c = condenser{redactor: redactor, session: SessionID(session), events: c.events[:0], marks: usage.Marks{Lines: c.marks.Lines[:0]},
+	*c = condenser{redactor: redactor, tools: a.Info().Tools, session: SessionID(session), events: c.events[:0], marks: usage.Marks{Lines: c.marks.Lines[:0]},
 		here: turns.Watch{Resolver: resolver}, mentioned: map[string]bool{}, reveals: map[uint64]bool{}}
 	return c
 }
@@ -73,18 +75,13 @@ func (c *condenser) text(s string, limit int) string {
 	return phrase.Cap(c.redactor.Collect(s, &c.marks.Secrets), limit)
 }
 
-func (c *condenser) add(r *agent.Record) {
-	if r.Title.Text != "" {
-		r.Title.Text = c.text(r.Title.Text, maxLabel)
-		r.Title.At = max(c.here.At, usage.BeforeLines)
-		if i := slices.IndexFunc(c.marks.Titles, r.Title.Repeats); i >= 0 {
-			r.Title.At, c.marks.Titles = c.marks.Titles[i].At, slices.Delete(c.marks.Titles, i, i+1)
-		}
-		c.marks.Titles = append(c.marks.Titles, r.Title)
+func (c *condenser) add(r *sessionlog.Record) {
+	if r.Kind == sessionlog.Title || r.Kind == sessionlog.CustomTitle {
+		c.addTitle(usage.Title{Text: r.Text, Custom: r.Kind == sessionlog.CustomTitle, Leaf: idKey(r.Name)})
 		return
 	}
-	base := event.Event{Line: xxhash.Sum64String(r.Line), At: r.At.UnixMilli(), Sidechain: r.Words.Sidechain, Headless: r.Words.Headless}
-	if r.LineIsLocal {
+	base := event.Event{Line: xxhash.Sum64String(r.UUID), At: r.At.UnixMilli(), Sidechain: r.Sidechain, Headless: r.Headless}
+	if r.UUIDIsLocal {
 		base.Line ^= xxhash.Sum64String(c.session)
 	}
 	c.noteOrigin(r)
@@ -102,40 +99,52 @@ func (c *condenser) add(r *agent.Record) {
 	}
 }
 
+func (c *condenser) addTitle(title usage.Title) {
+	if title.Text == "" {
+		return
+	}
+	title.Text, title.At = c.text(title.Text, maxLabel), max(c.here.At, usage.BeforeLines)
+	if i := slices.IndexFunc(c.marks.Titles, title.Repeats); i >= 0 {
+		title.At, c.marks.Titles = c.marks.Titles[i].At, slices.Delete(c.marks.Titles, i, i+1)
+	}
+	c.marks.Titles = append(c.marks.Titles, title)
+}
+
 func (c *condenser) emit(e event.Event, kind event.Kind, name, text string) {
 	e.Kind, e.Name, e.Text = kind, name, text
 	event.Append(&c.events, &e)
 }
 
-func (c *condenser) noteOrigin(r *agent.Record) {
-	if r.Dir != "" && (c.rawDir == "" || c.marks.Agent && !r.Words.Sidechain) {
-		c.rawDir, c.marks.Agent = r.Dir, r.Words.Sidechain
-		c.marks.Dir = c.pin(c.here.Locate(r.Dir, r.Checkout))
+func (c *condenser) noteOrigin(r *sessionlog.Record) {
+	if r.Dir != "" && (c.rawDir == "" || c.marks.Agent && !r.Sidechain) {
+		c.rawDir, c.marks.Agent = r.Dir, r.Sidechain
+		c.marks.Dir = c.pin(c.here.Locate(r.Dir, checkoutOf(r)))
 	}
-	if c.isCopy(r) && r.CopiedFrom != agent.UnknownParent && !slices.Contains(c.marks.Parents, SessionID(r.CopiedFrom)) {
+	if c.isCopy(r) && r.CopiedFrom != sessionlog.UnknownParent && !slices.Contains(c.marks.Parents, SessionID(r.CopiedFrom)) {
 		c.marks.Parents = append(c.marks.Parents, SessionID(r.CopiedFrom))
 	}
 }
 
-func (c *condenser) isCopy(r *agent.Record) bool {
+func (c *condenser) isCopy(r *sessionlog.Record) bool {
 	return r.CopiedFrom != "" && r.CopiedFrom != c.session
 }
 
-func (c *condenser) addMark(r *agent.Record, base event.Event) {
-	mark := usage.Mark{Line: base.Line, At: base.At, Sidechain: base.Sidechain, Copy: c.isCopy(r), Active: r.Active, Responses: r.Responses}
-	if !base.Sidechain {
-		mark.Prompt = r.Words.Kind == event.Prompt && !r.Words.Automatic
-		mark.Automatic, mark.MidTurn, mark.Queued = r.Words.Automatic, r.Words.MidTurn, r.Words.Queued
+func (c *condenser) addMark(r *sessionlog.Record, base event.Event) {
+	mark := usage.Mark{Line: base.Line, At: base.At, Sidechain: base.Sidechain, Copy: c.isCopy(r), Active: isActive(r)}
+	if words := wordsOf(r); !base.Sidechain {
+		mark.Prompt, mark.MayBeProgram = words.Kind == event.Prompt && !words.Automatic, r.MayBeProgram
+		mark.Automatic, mark.MidTurn, mark.Queued = words.Automatic, words.MidTurn, words.Queued
 	}
-	for i, response := range r.Responses {
-		if response.Model != c.model {
-			c.model, c.redactedModel = response.Model, c.text(response.Model, 120)
+	for _, u := range r.Usage {
+		if u.Model != c.model {
+			c.model, c.redactedModel = u.Model, c.text(u.Model, 120)
 		}
-		mark.Responses[i].Model = cmp.Or(c.redactedModel, "unknown")
+		u.Model = cmp.Or(c.redactedModel, "unknown")
+		mark.Responses = append(mark.Responses, responseOf(u))
 	}
 	scope := base.Line
-	if len(r.Responses) > 0 && r.Responses[0].Requested {
-		scope = r.Responses[0].ID
+	if len(mark.Responses) > 0 && mark.Responses[0].Requested {
+		scope = mark.Responses[0].ID
 	}
 	for i := range r.Calls {
 		mark.Calls = append(mark.Calls, callKey(&r.Calls[i], scope, i))
@@ -144,26 +153,26 @@ func (c *condenser) addMark(r *agent.Record, base event.Event) {
 }
 
 // callKey identifies a tool call. Ids that may recur are told apart by their response or line.
-func callKey(call *agent.Call, scope uint64, index int) uint64 {
+func callKey(call *sessionlog.Call, scope uint64, index int) uint64 {
 	switch {
 	case call.ID == "":
 		return scope + uint64(index)
-	case call.IDIsLocal:
+	case !strings.HasPrefix(call.ID, "toolu_"): // Only Anthropic's are known to be unique.
 		return xxhash.Sum64String(call.ID) ^ scope
 	}
 	return xxhash.Sum64String(call.ID)
 }
 
-func (c *condenser) addWords(r *agent.Record, e event.Event) {
+func (c *condenser) addWords(r *sessionlog.Record, e event.Event) {
 	if r.Branch != c.branch && r.Branch != "" {
 		c.branch = r.Branch
 		c.emit(e, event.Branch, "", c.text(r.Branch, maxLabel))
 	}
-	words, text := r.Words, strings.TrimSpace(r.Words.Text)
+	words, text := wordsOf(r), strings.TrimSpace(r.Text)
 	if words.Kind == 0 || words.Kind == event.Reply && text == "" {
 		return
 	}
-	words.Line, words.At, words.ID = e.Line, e.At, idKey(r.Parent)
+	words.Line = e.Line
 	stored := c.text(text, cmp.Or(maxWords[words.Kind], maxLabel))
 	c.noteTouch(e, stored != text && c.here.KeepsOut() && c.here.Event(&words))
 	switch words.Kind {

@@ -12,13 +12,14 @@ import (
 	"vaultsync/internal/ingest/secrets"
 	"vaultsync/internal/project"
 	"vaultsync/internal/text/redact"
+	"vaultsync/sources/sessionlog"
 )
 
 // Condense reads a session's transcript and its subagents' without the ledger. It returns their events,
 // redacted, annotated and without the private turns, and the first working directory as it is on disk. Where
 // the error is not nil, they are what could be read.
-func Condense(a agent.Agent, units []agent.Unit, redactor *redact.Redactor, resolver *project.Resolver) (events []event.Event, dir string, err error) {
-	c := newCondenser(redactor, resolver, units[0].Session)
+func Condense(a agent.Agent, units []sessionlog.Unit, redactor *redact.Redactor, resolver *project.Resolver) (events []event.Event, dir string, err error) {
+	c := newCondenser(a, redactor, resolver, units[0].Session)
 	for _, unit := range units {
 		err = errors.Join(err, c.addUnit(a, unit))
 	}
@@ -38,7 +39,7 @@ func Condense(a agent.Agent, units []agent.Unit, redactor *redact.Redactor, reso
 	return events, c.rawDir, err
 }
 
-func (c *condenser) addUnit(a agent.Agent, unit agent.Unit) error {
+func (c *condenser) addUnit(a agent.Agent, unit sessionlog.Unit) error {
 	info, err := os.Stat(unit.Path)
 	if err != nil {
 		return err
@@ -46,7 +47,7 @@ func (c *condenser) addUnit(a agent.Agent, unit agent.Unit) error {
 	if !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file", unit.Path)
 	}
-	reader, err := a.Open(unit, agent.Cursor{})
+	reader, err := a.Open(unit, sessionlog.Cursor{})
 	if err != nil {
 		return err
 	}

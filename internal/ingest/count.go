@@ -197,8 +197,6 @@ func (c *recounter) count(id string) (count, error) {
 	whole, copies := usage.Count(session, others, idle)
 	if whole.Agent, err = c.ledger.Agent(id); err != nil {
 		return count{}, err
-	} else if whole.Agent == usage.Claude {
-		whole.Agent = ""
 	}
 	if strings.HasPrefix(whole.Parent, usage.ShadowPrefix) {
 		whole.Parent = ""

@@ -3,13 +3,13 @@ package ingest
 import (
 	"strings"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/text/phrase"
+	"vaultsync/sources/sessionlog"
 )
 
 // excerpt keeps the start of a failure, and of any output the lines that tell of a commit, a pull
 // request, an error or the verdict of tests.
-func (c *condenser) excerpt(result *agent.Result) string {
+func (c *condenser) excerpt(result *sessionlog.Result) string {
 	const failureHead, short = 600, 2048
 	output := result.Output
 	lines := tellingLines(output)

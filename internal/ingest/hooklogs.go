@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/project"
 	"vaultsync/sources/hooklog"
+	"vaultsync/sources/sessionlog"
 )
 
 // A Hooked is what hook logs say of a session. It outlives them.
@@ -101,7 +101,7 @@ func (in *importer) pointedTo(hooked map[string]Hooked, known []source) (files [
 			}
 			listed[path] = true
 			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				unit := agent.Unit{Path: path, Size: info.Size(), Modified: info.ModTime(), Session: session, Dir: hooked[session].Dir}
+				unit := sessionlog.Unit{Path: path, Size: info.Size(), Modified: info.ModTime(), Session: session, Dir: hooked[session].Dir}
 				files = append(files, source{Unit: unit, agent: registry.HookLogs(in.Config).Agent})
 			}
 		}

@@ -11,18 +11,19 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/config"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/project"
 	"vaultsync/internal/system/parallel"
 	"vaultsync/internal/system/trouble"
 	"vaultsync/internal/text/phrase"
+	"vaultsync/sources/sessionlog"
 )
 
 // An importer is one run of ingest.
 type importer struct {
 	*config.Config
+	listing
 	ledger       *ledger.Ledger
 	trouble      *trouble.Log
 	resolver     *project.Resolver
@@ -37,19 +38,18 @@ type importer struct {
 // ledger could not be used. Input that cannot be read is trouble.
 func Run(ctx context.Context, l *ledger.Ledger, c *config.Config, log *trouble.Log, progress func(done, total int64)) error {
 	in := &importer{Config: c, ledger: l, trouble: log, skipped: map[uint64]bool{}}
-	var files []source
 	var listing sync.WaitGroup
-	listing.Go(func() { files = list(c, log) })
+	listing.Go(func() { in.listing = list(c, log) })
 	err := in.load()
 	listing.Wait()
 	if err != nil {
 		return err
 	}
-	pointed, err := in.importHookLogs(files)
+	pointed, err := in.importHookLogs(in.files)
 	if err != nil {
 		return err
 	}
-	files = append(files, pointed...)
+	files := append(in.files, pointed...)
 	for readAgain := true; readAgain; {
 		changed := in.cursors.changed(files)
 		if err := in.importTranscripts(ctx, changed, progress); err != nil {
@@ -59,7 +59,7 @@ func Run(ctx context.Context, l *ledger.Ledger, c *config.Config, log *trouble.L
 			return err
 		}
 	}
-	if err := notePresent(l, files); err != nil {
+	if err := errors.Join(notePresent(l, files), noteHomes(l, files), in.warnOnce()); err != nil {
 		return err
 	}
 	if err := in.importTotals(); err != nil {
@@ -116,9 +116,9 @@ func (in *importer) load() error {
 }
 
 // Unread returns the transcripts that hold something which the ledger has not taken in.
-func Unread(r *ledger.Reader, c *config.Config) (units []agent.Unit, err error) {
+func Unread(r *ledger.Reader, c *config.Config) (units []sessionlog.Unit, err error) {
 	known, err := r.Cursors()
-	for _, s := range slices.Concat(cursors(known).changed(list(c, new(trouble.Log)))...) {
+	for _, s := range slices.Concat(cursors(known).changed(list(c, new(trouble.Log)).files)...) {
 		units = append(units, s.Unit)
 	}
 	return units, err
@@ -178,15 +178,15 @@ func (in *importer) importTranscripts(ctx context.Context, groups [][]source, pr
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	var batch []stretch
-	size, damaged, unknown := 0, map[string]int{}, unreadable{}
+	size, damaged := 0, map[string]int{}
 	for s := range in.readAll(ctx, groups) {
 		done += s.bytes
 		progress(min(done, total), total)
 		if s.damaged > 0 {
 			damaged[s.path] += s.damaged
 		}
-		if errors.Is(s.err, agent.ErrFormat) {
-			unknown[s.err.Error()] = append(unknown[s.err.Error()], s.path)
+		if errors.Is(s.err, sessionlog.ErrFormat) {
+			in.unreadable.add(s.err, s.path)
 		} else if s.err != nil && !errors.Is(s.err, fs.ErrNotExist) {
 			in.trouble.Fail("%w; its figures are missing until it can be read", s.err)
 		}
@@ -201,7 +201,6 @@ func (in *importer) importTranscripts(ctx context.Context, groups [][]source, pr
 			batch, size = nil, 0
 		}
 	}
-	unknown.warn(in.trouble)
 	for _, path := range slices.Sorted(maps.Keys(damaged)) {
 		in.trouble.Warn("%s: skipped %s, and read the rest", path, phrase.Count(damaged[path], "damaged line"))
 	}

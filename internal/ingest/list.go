@@ -2,51 +2,60 @@ package ingest
 
 import (
 	"errors"
-	"maps"
+	"os"
 	"slices"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/config"
+	"vaultsync/internal/project"
 	"vaultsync/internal/system/trouble"
-	"vaultsync/internal/text/inert"
-	"vaultsync/internal/text/phrase"
+	"vaultsync/sources/sessionlog"
 )
 
-func list(c *config.Config, log *trouble.Log) (all []source) {
-	empty := map[string]bool{}
+// A listing is what the agents' homes hold.
+type listing struct {
+	files      []source
+	unreadable unreadable
+	places     []namedPlace
+}
+
+// A namedPlace is one in which the config says to look for an agent's homes.
+type namedPlace struct {
+	agent, path   string
+	exists, empty bool
+}
+
+func list(c *config.Config, log *trouble.Log) listing {
+	all, empty := listing{unreadable: unreadable{}}, map[string]bool{}
 	for _, home := range registry.Homes(c) {
 		units, err := home.List(home.Dir)
-		if errors.Is(err, agent.ErrFormat) {
-			warnOfFormat(log, err.Error(), "the sessions in "+home.Dir)
+		if errors.Is(err, sessionlog.ErrFormat) {
+			all.unreadable.add(err, home.Dir)
 		} else if err != nil {
 			log.Fail("list transcripts: %w; check its permissions", err)
 		}
 		empty[home.Dir] = len(units) == 0 && err == nil
-		all = slices.Grow(all, len(units))
-		for _, unit := range units {
-			all = append(all, source{Unit: unit, agent: home.Agent})
+		each := source{agent: home.Agent}
+		if home.Unusual {
+			each.home = project.Abbreviate(project.Clean(home.Dir), c.System.Home)
+		}
+		all.files = slices.Grow(all.files, len(units))
+		for _, each.Unit = range units {
+			all.files = append(all.files, each)
 		}
 	}
 	for _, name := range c.Agents {
 		for _, place := range c.Places(name) {
-			if place.Named && !slices.ContainsFunc(place.Dirs, func(dir string) bool { return !empty[dir] }) {
-				log.Warn("there are no %s transcripts in %s; check the path, if you expected some", name, place.Path)
+			if place.Named {
+				all.places = append(all.places, namedPlace{name, place.Path, slices.ContainsFunc(place.Dirs, exists),
+					!slices.ContainsFunc(place.Dirs, func(dir string) bool { return !empty[dir] })})
 			}
 		}
 	}
 	return all
 }
 
-// unreadable holds the units in a format that is not known, by the error that names its release.
-type unreadable map[string][]string
-
-func (u unreadable) warn(log *trouble.Log) {
-	for _, cause := range slices.Sorted(maps.Keys(u)) {
-		warnOfFormat(log, cause, phrase.Count(len(u[cause]), "session")+", such as "+slices.Min(u[cause])+",")
-	}
-}
-
-func warnOfFormat(log *trouble.Log, cause, what string) {
-	log.Warn("%s, so figures of %s may be missing; upgrade vaultsync", inert.Terminal(cause), what)
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/history/turns"
 	"vaultsync/internal/project"
 	"vaultsync/internal/text/phrase"
 	"vaultsync/internal/text/redact"
+	"vaultsync/sources/sessionlog"
 )
 
 // pin notes a place as it is now, and returns its directory as it is stored.
@@ -29,21 +29,21 @@ func (c *condenser) pin(p project.Place) string {
 	return stored.Dir
 }
 
-func (c *condenser) noteMove(r *agent.Record, e event.Event) {
+func (c *condenser) noteMove(r *sessionlog.Record, e event.Event) {
 	c.here.At = e.At
 	if r.Dir == c.lastDir || r.Dir == "" {
 		return
 	}
-	place := c.here.Locate(r.Dir, r.Checkout)
+	place := c.here.Locate(r.Dir, checkoutOf(r))
 	c.lastDir, c.branch, e.Path = r.Dir, "", c.pin(place)
 	c.here.Dir, c.here.Place = place.Dir, c.here.Follow(c.here.Place, place, true)
 	c.emit(e, event.Moved, "", "")
 }
 
 // noteWork notes the folders in which a call edits or commits, or else the one to which it goes to run.
-func (c *condenser) noteWork(call *agent.Call, e event.Event) {
+func (c *condenser) noteWork(call *sessionlog.Call, e event.Event) {
 	// The /session-summary skill edits a log, which is no work in the vault's repository.
-	if call.Kind == event.EditFile && call.Path != "" && !strings.HasSuffix(call.Path, "-claude-session.md") {
+	if c.tools[call.Tool] == event.EditFile && call.Path != "" && !strings.HasSuffix(call.Path, "-claude-session.md") {
 		c.noteFolder(e, event.Worked, path.Dir(project.Join(c.here.Dir, call.Path, c.here.Home)), "")
 	}
 	if !phrase.Contains(call.Command, "commit", "jj ", "cd ", "pushd ", "-Location ", " -C ") {
@@ -82,7 +82,7 @@ func (c *condenser) noteFolder(e event.Event, kind event.Kind, folder, text stri
 
 // noteMentions keeps the paths in a call's input that its event may lack, for a pattern that is still to
 // come. Those in the session's own folder are left out.
-func (c *condenser) noteMentions(call *agent.Call, e event.Event) {
+func (c *condenser) noteMentions(call *sessionlog.Call, e event.Event) {
 	var lines []string
 	isPrivate := false
 	add := func(readings []string) {

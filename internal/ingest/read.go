@@ -9,12 +9,14 @@ import (
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/project"
 	"vaultsync/internal/text/redact"
+	"vaultsync/sources/sessionlog"
 )
 
 // A source is a transcript to read.
 type source struct {
-	agent.Unit
+	sessionlog.Unit
 	agent  agent.Agent
+	home   string // if it is not the agent's usual one
 	cursor ledger.Cursor
 }
 
@@ -23,7 +25,7 @@ func (s source) stamp() ledger.Stamp {
 }
 
 // complete gives a record what it lacks and its unit knows.
-func (s source) complete(r *agent.Record) *agent.Record {
+func (s source) complete(r *sessionlog.Record) *sessionlog.Record {
 	r.Session, r.Dir = cmp.Or(r.Session, s.Session), cmp.Or(r.Dir, s.Dir)
 	if r.At.IsZero() {
 		r.At = s.Modified
@@ -54,7 +56,7 @@ const stretchSize = 2 << 20
 
 // read condenses what is new in a file and hands it on in stretches.
 func read(s source, redactor *redact.Redactor, resolver *project.Resolver, yield func(stretch) bool) bool {
-	reader, err := s.agent.Open(s.Unit, agent.Cursor{Offset: s.cursor.Offset, Check: s.cursor.Checksum})
+	reader, err := s.agent.Open(s.Unit, sessionlog.Cursor{Offset: s.cursor.Offset, Check: s.cursor.Checksum})
 	if err != nil {
 		return yield(stretch{path: s.Path, err: err})
 	}
@@ -73,7 +75,7 @@ func read(s source, redactor *redact.Redactor, resolver *project.Resolver, yield
 		if last && out.err == nil {
 			out.cursor.Stamp = s.stamp()
 		}
-		if errors.Is(out.err, agent.ErrFormat) { // It is tried again, and told of, in each run.
+		if errors.Is(out.err, sessionlog.ErrFormat) { // It is tried again in each run.
 			out.cursor.Offset, out.cursor.Checksum = s.cursor.Offset, s.cursor.Checksum
 		}
 		for _, c := range open {
@@ -88,19 +90,25 @@ func read(s source, redactor *redact.Redactor, resolver *project.Resolver, yield
 		clear(bySession)
 		return yield(out)
 	}
-	for reader.Next() {
-		record := s.complete(reader.Record())
+	add := func(record *sessionlog.Record) *condenser {
+		s.complete(record)
 		c := bySession[record.Session]
 		if c == nil {
-			c = newCondenser(redactor, resolver, record.Session)
+			c = newCondenser(s.agent, redactor, resolver, record.Session)
 			c.isFirst = origin.To == 0
 			bySession[record.Session] = c
 			open = append(open, c)
 		}
 		c.add(record)
-		if len(c.events)+100*len(c.marks.Lines) > stretchSize && !flush(false) {
+		return c
+	}
+	for reader.Next() {
+		if c := add(reader.Record()); len(c.events)+100*len(c.marks.Lines) > stretchSize && !flush(false) {
 			return false
 		}
+	}
+	if s.Title != "" {
+		add(&sessionlog.Record{Kind: sessionlog.Title, Text: s.Title})
 	}
 	return flush(true)
 }

@@ -1,16 +1,17 @@
 package ingest
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/ingest/secrets"
 	"vaultsync/internal/project"
 	"vaultsync/internal/text/phrase"
 	"vaultsync/internal/text/redact"
+	"vaultsync/sources/sessionlog"
 )
 
 func idKey(id string) uint64 {
@@ -20,7 +21,7 @@ func idKey(id string) uint64 {
 	return xxhash.Sum64String(id)
 }
 
-func (c *condenser) addCall(call *agent.Call, e event.Event) {
+func (c *condenser) addCall(call *sessionlog.Call, e event.Event) {
 	e.ID = idKey(call.ID)
 	c.noteWork(call, e)
 	c.noteMentions(call, e)
@@ -42,14 +43,14 @@ func (c *condenser) addCall(call *agent.Call, e event.Event) {
 		e.Tasks = append(e.Tasks, event.Task{ID: c.text(task.ID, 40), Subject: c.text(task.Subject, maxLabel), Status: c.text(task.Status, 20)})
 	}
 	limit := maxLabel
-	if call.Kind == event.ProposePlan {
+	if c.tools[call.Tool] == event.ProposePlan {
 		limit = maxPlan
 	}
 	c.emit(e, event.Call, c.text(call.Tool, 120), c.text(call.Text, limit))
 }
 
 // diff returns the start of the edits as a diff without context, and the lines that they change.
-func (c *condenser) diff(edits []agent.Edit) (code string, added, removed int) {
+func (c *condenser) diff(edits []sessionlog.Edit) (code string, added, removed int) {
 	var out strings.Builder
 	write := func(sign byte, text string, limit int) {
 		for line := range strings.Lines(phrase.Cap(text, max(0, limit))) {
@@ -95,7 +96,7 @@ func withoutCommonLines(a, b string) (string, string) {
 	return a, b
 }
 
-func (c *condenser) addResult(result *agent.Result, e event.Event) {
+func (c *condenser) addResult(result *sessionlog.Result, e event.Event) {
 	e.ID = idKey(result.Call)
 	reveals, isCalledHere := c.reveals[e.ID]
 	c.needsSession = c.needsSession || !isCalledHere || len(result.Answers) > 0
@@ -106,7 +107,7 @@ func (c *condenser) addResult(result *agent.Result, e event.Event) {
 	e.Failed, e.Rejected, e.Created, e.Background = result.Failed, result.Rejected, result.Created, result.Background
 	e.Code, _, _ = c.diff(result.Edits)
 	e.Added, e.Removed = result.Added, result.Removed
-	c.emit(e, event.Result, c.text(result.Made, 64), c.excerpt(result))
+	c.emit(e, event.Result, c.text(cmp.Or(result.Commit, result.Task), 64), c.excerpt(result))
 }
 
 // notePrinted remembers the secrets in text that is not stored, since a reply may repeat them.

@@ -27,6 +27,7 @@ const (
 	KindOwnEntries     Kind = "own-entries"
 	KindOwnSummary     Kind = "own-summary"
 	KindPresent        Kind = "present"
+	KindWarned         Kind = "warned"
 	KindProjectSession Kind = "project-session"
 	KindProse          Kind = "prose"
 	KindPurge          Kind = "purge"
@@ -79,6 +80,7 @@ var contents = map[Kind]content{
 	KindOwnEntries:     sharedText,
 	KindOwnSummary:     sessionText,
 	KindPresent:        noText,
+	KindWarned:         noText,
 	KindProjectSession: noText,
 	KindProse:          sessionText,
 	KindPurge:          noText,

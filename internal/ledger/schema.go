@@ -61,6 +61,8 @@ DELETE FROM facts WHERE kind IN ('shortened', 'named-with', 'cleaned-fork', 'rec
 UPDATE OR REPLACE facts SET kind = 'forgotten-mark' WHERE kind = 'forgotten-work-item';
 UPDATE facts SET kind = 'purge', key = '0', value = '{"all":true}' WHERE kind = 'setting' AND key = 'scrub owed';
 DELETE FROM facts WHERE kind = 'setting' AND (key = 'proposals filtered' OR key LIKE 'searched for secrets %');
+-- Format 1 knew one agent, and did not name it.
+UPDATE chunks SET agent = 'claude' WHERE agent = '';
 -- Package upgrade does the rest, where there are notes.
 INSERT INTO facts SELECT 'setting', 'upgrade to 3', '', '""' FROM notes LIMIT 1;
 

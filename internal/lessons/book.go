@@ -133,7 +133,7 @@ func (b *Book) Of(projects []*history.Project, f Filter) ([]Lesson, error) {
 		}
 		for _, whole := range groups {
 			counted := slices.DeleteFunc(slices.Clone(whole), func(s sighting) bool {
-				return s.At < from || s.At >= to || len(f.Agents) > 0 && !slices.Contains(f.Agents, s.session.AgentName())
+				return s.At < from || s.At >= to || len(f.Agents) > 0 && !slices.Contains(f.Agents, s.session.Agent)
 			})
 			if l := b.count(p, whole[0], counted); len(l.Sessions) >= l.Kind.minSessions() {
 				b.describe(&l, counted)

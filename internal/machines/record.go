@@ -8,6 +8,7 @@ package machines
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -105,6 +106,10 @@ func Write(old []byte, title string, lines []Line) ([]byte, error) {
 	var block bytes.Buffer
 	fmt.Fprintf(&block, "%s%d}\n", start, Version)
 	for _, line := range lines {
+		if line.Tally != nil && line.Tally.Agent == usage.Claude {
+			line.Tally = new(*line.Tally)
+			line.Tally.Agent = ""
+		}
 		// Marshal escapes "<", which keeps Templater out. "::" would be a Dataview field.
 		data, err := json.Marshal(line)
 		if err != nil {
@@ -197,6 +202,9 @@ func Read(file []byte) (lines []Line, err error) {
 		var line Line
 		if json.Unmarshal(text, &line) != nil {
 			return nil, errIncomplete
+		}
+		if line.Tally != nil {
+			line.Tally.Agent = cmp.Or(line.Tally.Agent, usage.Claude)
 		}
 		if line.isSound() {
 			lines = append(lines, line)

@@ -15,7 +15,7 @@ const noon = 1_797_768_000_000
 
 func sessionLine(id, story string) Line {
 	text, _ := json.Marshal(story)
-	return Line{Story: text, Tally: &usage.Tally{Session: id, Spans: []usage.Span{{noon, noon + 1000}},
+	return Line{Story: text, Tally: &usage.Tally{Agent: usage.Claude, Session: id, Spans: []usage.Span{{noon, noon + 1000}},
 		Slots: []usage.Slot{{Class: usage.Class{Start: noon}, Responses: 1, Tokens: usage.Tokens{Input: 7}}}}}
 }
 

@@ -2,6 +2,7 @@
 package mcp
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -31,16 +32,14 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, rec
 		"With `around` or `page`: its conversation, a page at a time.", (*call).session)
 	addTool(s, "project", "Catch up on a project: its recent sessions, decisions and open tasks, as the user corrected and ticked them, and the failures and corrections that recur.", (*call).project)
 	addTool(s, "usage", "Sum sessions, active time, tokens and cost at API list prices.", (*call).usage)
-	err := s.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	s.AddReceivingMiddleware(tidyArguments)
+	client := &stream{in: bufio.NewReader(in), out: out}
+	err := s.Run(ctx, &sdk.IOTransport{Reader: client, Writer: client})
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 type server struct {
 	*sdk.Server

@@ -59,7 +59,7 @@ func qualified(figure string, f history.Figures) string {
 	case len(f.Unpriced) > 0:
 		figure += "+"
 	}
-	if f.IsRough() {
+	if f.IsRough() || len(f.Estimated) > 0 {
 		return "≈" + figure
 	}
 	return figure
@@ -69,6 +69,9 @@ func caveats(f history.Figures) string {
 	text := "cost is at API list prices, and active time counts parallel sessions once."
 	if f.IsRough() {
 		text += " ≈ is in part from the stats cache: rough, with no times or projects."
+	}
+	if len(f.Estimated) > 0 {
+		text += " ≈ has OpenCode's own estimate for " + markdown.CodeList(f.Estimated) + "."
 	}
 	if len(f.Unpriced) > 0 {
 		text += " + marks a cost that is incomplete, for want of a price for " + markdown.CodeList(f.Unpriced) + "."

@@ -10,7 +10,7 @@ import (
 )
 
 var partNames = map[string]string{"cache_read": "cache reads", "cache_write": "cache writes", "web_search": "web searches", "main": "main thread",
-	history.RoughPart: "stats cache (rough)"}
+	history.RoughPart: "stats cache (rough)", history.EstimatedPart: "OpenCode's estimate"}
 
 // PartName returns the words for a part of an explanation.
 func PartName(key string) string { return cmp.Or(partNames[key], key) }

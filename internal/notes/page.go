@@ -125,6 +125,8 @@ func Cost(f history.Figures) string {
 		return "unknown (incomplete)"
 	case len(f.Unpriced) > 0:
 		return phrase.Dollars(f.Cost) + " (incomplete)"
+	case len(f.Estimated) > 0:
+		return "≈" + phrase.Dollars(max(0.01, f.Cost)) + " (with OpenCode's estimate)"
 	case f.Cost > 0 && f.Cost < 0.005:
 		return "under $0.01"
 	}

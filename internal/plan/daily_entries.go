@@ -114,7 +114,7 @@ func (d daySource) subjectOf(day calendar.Day, f dailylog.Foreign) (best *histor
 	var bestActive, bestRequest int64
 	for _, session := range d.Near {
 		spans := usage.Clip(session.Spans, end-16*minute, end)
-		if len(spans) == 0 || session.Agent != "" || !isIn(session, f.Dir, d.scope.Config.System.Home) {
+		if len(spans) == 0 || session.Agent != usage.Claude || !isIn(session, f.Dir, d.scope.Config.System.Home) {
 			continue
 		}
 		// Sessions that both went on past the entry are told apart by their last request. One

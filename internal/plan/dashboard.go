@@ -7,6 +7,7 @@ import (
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/history/usage"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
@@ -73,7 +74,7 @@ type dashboardSource struct {
 
 // agentRows splits some work by agent, unless it is all Claude's.
 func agentRows(work history.Scope) (rows []notes.Row) {
-	if !slices.ContainsFunc(work.Sessions, func(s *history.Session) bool { return s.Agent != "" }) {
+	if !slices.ContainsFunc(work.Sessions, func(s *history.Session) bool { return s.Agent != usage.Claude }) {
 		return nil
 	}
 	for _, f := range history.MostActive(work.Group(history.ByAgent)) {

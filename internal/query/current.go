@@ -3,13 +3,16 @@ package query
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"vaultsync/internal/agent"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/project"
 	"vaultsync/internal/system/parallel"
+	"vaultsync/internal/text/shell"
 )
 
 // A Detail is all that the ledger tells of a session.
@@ -57,7 +60,24 @@ func commands(s *history.Session, a agent.Agent) (resume, handOff string) {
 	if s.Gone || s.BeganElsewhere {
 		return "", "vaultsync summarize " + s.SessionID() + " --stdout"
 	}
-	return changeDir(cmp.Or(s.Began, s.Dir)) + a.Info().Resume + " " + s.SessionID(), ""
+	if dir := cmp.Or(s.Began, s.Dir); dir != "" {
+		resume = "cd " + quotePath(dir) + " && "
+	}
+	if s.Home != "" {
+		name, value := a.Info().Variable(s.Home)
+		resume += name + "=" + quotePath(filepath.ToSlash(value)) + " "
+	}
+	return resume + a.Info().Resume + " " + s.SessionID(), ""
+}
+
+// quotePath leaves a leading "~" for the shell to expand.
+func quotePath(path string) string {
+	if below, inHome := strings.CutPrefix(path, "~/"); inHome {
+		return "~/" + shell.Quote(below)
+	} else if path == "~" {
+		return path
+	}
+	return shell.Quote(path)
 }
 
 // ProjectAt returns the project that an absolute directory belongs to, or nil if it has no sessions.

@@ -17,13 +17,17 @@ func (q *Query) loadLaterCommits() error {
 	if err != nil {
 		return err
 	}
+	homeOf, err := ingest.HomeOf(q.ledger)
+	if err != nil {
+		return err
+	}
 	gone, err := ingest.Gone(q.ledger)
 	latest := map[string]*history.Session{}
 	for _, s := range q.Sessions {
 		if s.Local == nil {
 			continue
 		}
-		s.Gone = gone(s.SessionID())
+		s.Gone, s.Home = gone(s.SessionID()), homeOf(s.SessionID())
 		if before := latest[s.Local.Top]; before != nil {
 			before.Continued = max(s.Start()-before.End(), before.End()-s.Start()) < handover
 			s.Commits = before.Commits

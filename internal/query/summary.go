@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"vaultsync/internal/agent/event"
@@ -13,7 +12,6 @@ import (
 	"vaultsync/internal/enrich/model"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/usage"
-	"vaultsync/internal/text/shell"
 )
 
 // A Part narrows a summary to one side of an instant. The zero value is the whole session.
@@ -78,19 +76,6 @@ func (q *Query) Summary(s *history.Session, part Part, edits digest.Edits) (*Sum
 		v.Checkpoint, err = checkpoint.Shown(q.ledger, s.SessionID())
 	}
 	return v, err
-}
-
-// changeDir returns the start of a command line that goes to a directory, or "" if none is known.
-func changeDir(dir string) string {
-	switch below, inHome := strings.CutPrefix(dir, "~/"); {
-	case dir == "":
-		return ""
-	case inHome:
-		return "cd ~/" + shell.Quote(below) + " && "
-	case dir == "~":
-		return "cd ~ && "
-	}
-	return "cd " + shell.Quote(dir) + " && "
 }
 
 // narrow limits a view and its source to a part, and returns the session with only the figures in

@@ -182,6 +182,9 @@ func (r Report) footnotes() (text string) {
 	if r.Total.IsRough() {
 		text += "\n≈ Rough: from the stats cache, where the transcripts are gone."
 	}
+	if len(r.Total.Estimated) > 0 {
+		text += "\n≈ Estimated: OpenCode's own figure for " + inert.Terminal(strings.Join(r.Total.Estimated, ", ")) + ", for want of a price."
+	}
 	if len(r.Total.Unpriced) > 0 {
 		text += "\n+ Incomplete: no price for " + inert.Terminal(strings.Join(r.Total.Unpriced, ", ")) + ". Add one under [[prices]] in the config."
 	}

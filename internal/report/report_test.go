@@ -21,7 +21,7 @@ func someHistory(t *testing.T) *history.History {
 	source := history.Source{Machine: "desk", Zone: time.UTC, Prices: prices}
 	for i, each := range [][2]string{{"/=cheap", "claude-haiku-4-5"}, {"/dear", "claude-opus-5-6"}, {"/odd", "mystery"}} {
 		at := time.Date(2026, 3, 10+i, 9, 0, 0, 0, time.UTC).UnixMilli()
-		source.Accounts = append(source.Accounts, usage.Account{Tally: usage.Tally{Session: "cba"[i:], Title: "Work", Root: each[0],
+		source.Accounts = append(source.Accounts, usage.Account{Tally: usage.Tally{Agent: usage.Claude, Session: "cba"[i:], Title: "Work", Root: each[0],
 			Spans: []usage.Span{{at, at + 90*60_000}},
 			Slots: []usage.Slot{{Class: usage.Class{Start: at, Model: each[1]}, Prompts: 2, Responses: 3, Tokens: usage.Tokens{Output: 1_000_000}}}}})
 	}
@@ -71,7 +71,7 @@ func TestModelsShareTheTime(t *testing.T) {
 		return usage.Slot{Class: usage.Class{Start: nine + at*minute, Model: model}, Responses: responses}
 	}
 	session := func(id string, from, to int64, slots ...usage.Slot) usage.Account {
-		return usage.Account{Tally: usage.Tally{Session: id, Slots: slots, Spans: []usage.Span{{nine + from*minute, nine + to*minute}}}}
+		return usage.Account{Tally: usage.Tally{Agent: usage.Claude, Session: id, Slots: slots, Spans: []usage.Span{{nine + from*minute, nine + to*minute}}}}
 	}
 	for name, test := range map[string]struct {
 		sessions []usage.Account

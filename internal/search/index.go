@@ -22,7 +22,7 @@ import (
 )
 
 // indexVersion goes up when the schema, the passages or the splitting of words change.
-const indexVersion = 1
+const indexVersion = 2
 
 const schema = `
 PRAGMA page_size = 8192;

@@ -94,7 +94,7 @@ func (s *Searcher) try(ctx context.Context, documents []*document, request Reque
 	}
 	r := &ranker{index: x, kind: request.Kind, allowed: map[int64]*document{}}
 	for _, d := range documents {
-		byAgent := request.Agents == nil || d.session != nil && slices.Contains(request.Agents, d.session.AgentName())
+		byAgent := request.Agents == nil || d.session != nil && slices.Contains(request.Agents, d.session.Agent)
 		if d.length > 0 && byAgent && slices.ContainsFunc(d.days, request.Days.Holds) && (request.Projects == nil || slices.Contains(request.Projects, d.project)) {
 			r.allowed[d.number] = d
 		}

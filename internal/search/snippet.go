@@ -51,7 +51,11 @@ func placesOf(terms []term, text []rune) (places [][]int) {
 	var letters []rune
 	var offsets []int
 	for i, r := range text {
-		if isWordRune(r) {
+		if r == '+' || r == '#' {
+			for _, letter := range map[rune]string{'+': "plus", '#': "sharp"}[r] {
+				letters, offsets = append(letters, letter), append(offsets, i)
+			}
+		} else if isWordRune(r) {
 			letters, offsets = append(letters, unicode.ToLower(r)), append(offsets, i)
 		}
 	}

@@ -39,6 +39,7 @@ func (s *Searcher) documents() (all []*document) {
 		w.Hash(cmp.Or(session.Local, session.Account).Revision)
 		w.Int(session.DroppedUntil)
 		w.Flags(session.Gone)
+		w.String(session.Home)
 		all = append(all, &document{id: noteid.Session + session.ID(), session: session, project: session.Project, days: session.Days, wanted: xxhash.Sum64(w)})
 	}
 	for _, note := range s.Notes.SharedNotes() {

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"regexp"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -23,7 +25,7 @@ func isWordRune(r rune) bool {
 // camelCase cut into its parts. SQLite's tokenizer then folds case and accents, and takes stems.
 // Neither form holds any punctuation.
 func split(text string) (whole, parts string) {
-	text = norm.NFKC.String(text)
+	text = spellSigns(norm.NFKC.String(text))
 	w, p := make([]byte, 0, len(text)), make([]byte, 0, len(text)+16)
 	var previous rune // 0 between words
 	for i, r := range text {
@@ -39,6 +41,18 @@ func split(text string) (whole, parts string) {
 		w, p, previous = utf8.AppendRune(w, r), utf8.AppendRune(p, r), r
 	}
 	return string(w), string(p)
+}
+
+var signedName = regexp.MustCompile(`(?i)\b(?:[cg]\+\+|[cf]#(?:\B|\d))`)
+
+var signs = strings.NewReplacer("++", "plusplus", "#", "sharp")
+
+// spellSigns makes words of their own of names such as C++ and C#, which would else be C.
+func spellSigns(text string) string {
+	if !strings.Contains(text, "++") && !phrase.Contains(text, "C#", "c#", "F#", "f#") {
+		return text
+	}
+	return signedName.ReplaceAllStringFunc(text, signs.Replace)
 }
 
 // startsPart decides for a capital inside a word. It cuts parseURL and HTTPServer, but not URLs.

@@ -9,6 +9,7 @@ import (
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/history/usage"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/query"
@@ -26,6 +27,9 @@ func View(q *query.Query, s *history.Session, part query.Part, links notes.Links
 		Figures: work.Total(), Spending: work.Explain(), Minutes: q.Minutes(sum.Counted), ParentID: s.Parent, Parent: links.To(noteid.Session+s.Parent, s.Parent),
 		Project: links.To(noteid.Project+s.Project.Key, s.Project.Name), Conversation: links.Conversation(s.ID()),
 		Zone: q.Zone, Words: c.Summary.Words, Drop: c.Summary.Drop}
+	if s.Agent == usage.Claude { // Its notes have no claude_agent.
+		v.Agent = ""
+	}
 	for _, f := range work.Group(history.ByModel) {
 		v.Models = append(v.Models, f.Key)
 	}

@@ -1,6 +1,6 @@
 // Package codex reads the rollout files in which Codex records its sessions. Package sessionlog
 // describes what it yields. A subagent's records belong to its parent's session, and what a fork
-// copied is left out.
+// copied or an import brought from another agent is left out.
 package codex
 
 import (
@@ -15,7 +15,6 @@ import (
 	"vaultsync/sources/internal/decode"
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/sessionlog"
-	"vaultsync/sources/transcript"
 )
 
 var rolloutName = regexp.MustCompile(`^rollout-(?:[\d-]{10}T[\d-]{8}-)?([^_.]*)`)
@@ -64,7 +63,7 @@ func readTitles(path string) (map[string]title, error) {
 }
 
 // Open reads a unit from a cursor, or from its start if it was rewritten or is compressed.
-func Open(unit sessionlog.Unit, from transcript.Cursor) (sessionlog.Reader, error) {
+func Open(unit sessionlog.Unit, from sessionlog.Cursor) (sessionlog.Reader, error) {
 	return decode.Open(unit.Path, from, func(out *decode.Output) decode.Decoder {
 		out.Agent = "Codex"
 		return &decoder{Output: out, recorded: map[figures]bool{}, calls: map[string]*call{}, processes: map[int64]*call{}}

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
 	"strconv"
 	"strings"
@@ -10,7 +11,7 @@ import (
 
 	"vaultsync/sources/internal/decode"
 	"vaultsync/sources/internal/jsonl"
-	"vaultsync/sources/transcript"
+	"vaultsync/sources/sessionlog"
 )
 
 // A decoder takes each fact from one kind of line: words from events, since most user messages that
@@ -21,10 +22,13 @@ type decoder struct {
 	opened  time.Time // when the file was
 	copying bool      // a fork's first own turn has not begun
 	hasIDs  bool      // its turns have ids that tell their age
-	ready   bool
+	byAgent bool      // another agent started the thread
 
-	started, prompted bool // of the turn under way
+	started, prompted bool        // of the turn under way
+	asked             []time.Time // when each message was sent that has not been taken back
+	goal              string
 	model             string
+	fast              bool
 	total             figures // of the latest token_count
 	counted           bool    // there was one
 	recorded          map[figures]bool
@@ -33,8 +37,6 @@ type decoder struct {
 	processes map[int64]*call  // commands that went on after their call returned
 	arguments fastjson.Parser
 }
-
-func (d *decoder) Ready() bool { return d.ready }
 
 func (d *decoder) Header(line *fastjson.Value) bool {
 	meta := line.Get("payload")
@@ -46,6 +48,7 @@ func (d *decoder) Header(line *fastjson.Value) bool {
 	d.opened, d.Scope = d.Base.At, d.thread
 	d.Base.Session, d.Base.Dir, d.Base.Branch = d.thread, jsonl.Text(meta, "cwd"), jsonl.Text(meta, "git", "branch")
 	d.Base.Headless, d.Base.Remote = jsonl.Is(meta, "exec", "source"), jsonl.Text(meta, "git", "repository_url")
+	d.byAgent = jsonl.Is(meta, "Claude Code", "originator")
 	parent := cmp.Or(jsonl.Text(meta, "parent_thread_id"), jsonl.Text(meta, "source", "subagent", "thread_spawn", "parent_thread_id"))
 	original := jsonl.Text(meta, "forked_from_id")
 	d.copying = original != ""
@@ -57,8 +60,8 @@ func (d *decoder) Header(line *fastjson.Value) bool {
 		d.Base.Sidechain, d.Base.Session = true, cmp.Or(root, parent, d.thread)
 	case original != "":
 		// This one record stands for the copy, and lies before all that is the fork's own.
-		mark := d.Add(transcript.Injected, "fork", "")
-		mark.CopiedFrom, mark.Local, mark.At = original, true, d.opened.Add(-time.Millisecond)
+		mark := d.Add(sessionlog.Injected, "fork", "")
+		mark.CopiedFrom, mark.Passive, mark.At = original, true, d.opened.Add(-time.Millisecond)
 	}
 	return true
 }
@@ -67,25 +70,30 @@ func (d *decoder) Line(line *fastjson.Value) {
 	payload := line.Get("payload")
 	d.SetTime(line.Get("timestamp"))
 	d.copying = d.copying && !d.endsCopy(line, payload)
+	if jsonl.Is(payload, "task_started", "type") { // An imported turn is a copy of another agent's.
+		d.Muted = bytes.HasPrefix(payload.GetStringBytes("turn_id"), []byte("external-import-turn-"))
+	}
 	switch kind := line.GetStringBytes("type"); {
 	case string(kind) == "turn_context":
 		d.model = cmp.Or(jsonl.Text(payload, "model"), d.model)
 		if dir := jsonl.Text(payload, "cwd"); dir != "" && dir != d.Base.Dir {
 			d.Base.Dir, d.Base.Remote, d.Base.Branch = dir, "", "" // The header's are of its own directory.
 		}
-		d.ready = d.ready || d.counted && !d.copying
 	case jsonl.Is(payload, "token_count", "type"):
 		d.tokenCount(payload.Get("info"))
 	case string(kind) == "token_usage_record":
 		d.usageRecord(payload)
+	case jsonl.Is(payload, "thread_settings_applied", "type"):
+		tier := jsonl.Text(payload, "thread_settings", "service_tier")
+		d.fast = tier == "priority" || tier == "fast"
 	case d.copying:
 	case string(kind) == "event_msg":
 		d.event(payload)
 	case string(kind) == "response_item":
 		d.responseItem(payload)
 	case string(kind) == "compacted":
-		d.Add(transcript.Compaction, "", jsonl.Text(payload, "message"))
-	default:
+		d.Add(sessionlog.Compaction, "", jsonl.Text(payload, "message"))
+	case !ignoredLines[string(kind)]:
 		d.Unknown++
 	}
 }
@@ -118,24 +126,31 @@ func (d *decoder) event(e *fastjson.Value) {
 	case "task_complete":
 		d.started = false
 		if failure := jsonl.Text(e, "error", "message"); failure != "" {
-			d.Add(transcript.Failure, "", failure)
+			d.Add(sessionlog.Failure, "", failure)
 		}
-		d.Unreadable = d.Unreadable || !d.counted && len(d.recorded) == 0 && len(e.GetStringBytes("last_agent_message")) > 0
+		d.Unreadable = d.Unreadable || !d.Muted && !d.counted && len(d.recorded) == 0 && len(e.GetStringBytes("last_agent_message")) > 0
+		d.Muted = false
 	case "turn_aborted":
 		d.started = false
-		d.Add(transcript.Interrupt, "", "")
+		d.Add(sessionlog.Interrupt, "", "")
 	case "user_message":
 		d.prompt(jsonl.Text(e, "message") + strings.Repeat("\n[image]", len(e.GetArray("images"))+len(e.GetArray("local_images"))))
 	case "agent_message":
 		d.Reply("", jsonl.Text(e, "message"), jsonl.Is(e, "commentary", "phase"))
 	case "thread_name_updated":
-		d.Add(transcript.Title, "", jsonl.Text(e, "thread_name"))
+		d.Add(sessionlog.Title, "", jsonl.Text(e, "thread_name"))
 	case "exec_command_end":
 		d.commandEnded(jsonl.Text(e, "call_id"), e)
 	case "patch_apply_end":
 		d.filesChanged(jsonl.Text(e, "call_id"), e, e.GetBool("success"))
 	case "item_completed":
 		d.item(e.Get("item"))
+	case "thread_goal_updated":
+		d.setGoal(jsonl.Text(e, "goal", "objective"))
+	case "thread_rolled_back":
+		d.rollBack(int(jsonl.Count(e, "num_turns")))
+	default:
+		d.skip(e, ignoredEvents)
 	}
 }
 
@@ -149,20 +164,10 @@ func (d *decoder) item(item *fastjson.Value) {
 		d.commandEnded(id, item)
 	case "FileChange":
 		d.filesChanged(id, item, jsonl.Is(item, "completed", "status"))
+	case "Plan":
+		d.Call(sessionlog.Call{ID: id, Tool: "plan", Text: jsonl.Text(item, "text")})
+		d.Result(sessionlog.Result{Call: id})
+	default:
+		d.skip(item, ignoredItems)
 	}
-}
-
-func (d *decoder) prompt(text string) {
-	// The desktop app and the editors put what is attached or open first.
-	if _, typed, found := strings.Cut(text, "# My request for Codex"); found && strings.HasPrefix(strings.TrimSpace(text), "#") {
-		text = strings.TrimPrefix(typed, ":")
-	}
-	kind := transcript.Prompt
-	if d.Base.Sidechain {
-		kind = transcript.Injected
-	} else if d.started && d.prompted {
-		kind = transcript.MidTurnPrompt
-	}
-	d.prompted = true
-	d.Add(kind, "", strings.TrimSpace(text))
 }

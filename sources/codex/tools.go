@@ -12,7 +12,7 @@ import (
 	"vaultsync/sources/internal/decode"
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/internal/patch"
-	"vaultsync/sources/transcript"
+	"vaultsync/sources/sessionlog"
 )
 
 // A call waits for its result.
@@ -33,7 +33,9 @@ func (d *decoder) responseItem(item *fastjson.Value) {
 			d.returned(c, jsonl.Content(item, "output"))
 		}
 	case "web_search_call":
-		d.Call(transcript.Call{ID: d.Base.At.String(), Tool: "web_search", Text: decode.Subject(item.Get("action"))})
+		d.Call(sessionlog.Call{ID: d.Base.At.String(), Tool: "web_search", Text: decode.Subject(item.Get("action"))})
+	default:
+		d.skip(item, ignoredResponses)
 	}
 }
 
@@ -42,7 +44,7 @@ func (d *decoder) call(item *fastjson.Value) {
 	if text := item.GetStringBytes("arguments"); text != nil {
 		args, _ = d.arguments.ParseBytes(text)
 	}
-	made := transcript.Call{ID: jsonl.Text(item, "call_id"), Tool: jsonl.Text(item, "name"), Inputs: transcript.InputsOf(args)}
+	made := sessionlog.Call{ID: jsonl.Text(item, "call_id"), Tool: jsonl.Text(item, "name"), Inputs: sessionlog.InputsOf(args)}
 	waiting := &call{id: made.ID}
 	d.calls[made.ID] = waiting
 	switch made.Tool {
@@ -163,7 +165,7 @@ func (d *decoder) returned(c *call, output string) {
 
 func (d *decoder) finish(c *call, output string, failed bool) {
 	d.calls[c.id], c.printed = nil, ""
-	result := transcript.Result{Call: c.id, Output: output, Failed: failed}
+	result := sessionlog.Result{Call: c.id, Output: output, Failed: failed}
 	if start := output[:min(len(output), 300)]; failed {
 		result.Rejected = strings.Contains(start, "rejected by user") || strings.Contains(start, "aborted by user")
 	}
@@ -179,13 +181,13 @@ func (d *decoder) commandEnded(id string, e *fastjson.Value) {
 	c, called := d.calls[id]
 	switch {
 	case jsonl.Is(e, "user_shell", "source"):
-		d.Add(transcript.Shell, id, commandLine(e.Get("command"))).Printed = jsonl.Text(e, "aggregated_output")
+		d.Add(sessionlog.Shell, id, commandLine(e.Get("command"))).Printed = jsonl.Text(e, "aggregated_output")
 		return
 	case !called && e.Exists("call_id"), called && c == nil:
 		return
 	case !called:
 		c = &call{id: id}
-		d.Call(transcript.Call{ID: id, Tool: "exec_command", Command: d.inPlace(strings.TrimPrefix(jsonl.Text(e, "cwd"), "file://"), commandLine(e.Get("command")))})
+		d.Call(sessionlog.Call{ID: id, Tool: "exec_command", Command: d.inPlace(strings.TrimPrefix(jsonl.Text(e, "cwd"), "file://"), commandLine(e.Get("command")))})
 	case len(e.GetStringBytes("aggregated_output")) == 0 && e.Exists("call_id"): // Some releases blank it.
 		return
 	}
@@ -203,11 +205,11 @@ func (d *decoder) filesChanged(id string, e *fastjson.Value, applied bool) {
 		file := patch.File{Path: cmp.Or(jsonl.Text(change, "move_path"), string(path)), Edits: patch.Diff(jsonl.Text(change, "unified_diff")),
 			Created: jsonl.Is(change, "add", "type"), Deleted: jsonl.Is(change, "delete", "type")}
 		if file.Created {
-			file.Edits = []patch.Edit{{New: jsonl.Text(change, "content")}}
+			file.Edits = []sessionlog.Edit{{New: jsonl.Text(change, "content")}}
 		}
 		files = append(files, file)
 	})
-	d.Patch("apply_patch", files, transcript.Result{Call: id, Failed: !applied, Output: jsonl.Text(e, "stderr")})
+	d.Patch("apply_patch", files, sessionlog.Result{Call: id, Failed: !applied, Output: jsonl.Text(e, "stderr")})
 	if !called || !waiting.isShell { // A command may do more than patch.
 		d.calls[id] = nil
 	}

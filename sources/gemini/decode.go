@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/valyala/fastjson"
 
+	"vaultsync/internal/text/phrase"
 	"vaultsync/sources/internal/decode"
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/internal/patch"
 	"vaultsync/sources/sessionlog"
-	"vaultsync/sources/transcript"
 )
 
 type decoder struct {
@@ -19,11 +20,10 @@ type decoder struct {
 	unit sessionlog.Unit
 	// A message is written again on each change. This holds the parts of those so far.
 	seen       map[string]bool
-	compressed bool // the last message was a summary, to which the client makes up a reply
-	ready      bool
+	compressed bool                 // the last message was a summary, to which the client makes up a reply
+	sent       map[string]time.Time // by message
+	plan       string               // the one that it wrote last
 }
-
-func (d *decoder) Ready() bool { return d.ready }
 
 func (d *decoder) Header(v *fastjson.Value) bool {
 	d.Base.Session = jsonl.Text(v, "sessionId")
@@ -44,7 +44,12 @@ func (d *decoder) Line(v *fastjson.Value) {
 	switch {
 	case v.Exists("$set"):
 		d.set(v.Get("$set"))
-	case !v.Exists("$patch") && !v.Exists("$rewindTo") && !v.Exists("sessionId"):
+	case v.Exists("$rewindTo"):
+		if since, known := d.sent[jsonl.Text(v, "$rewindTo")]; known {
+			d.Rewind(since)
+		}
+	case v.Exists("$patch"), v.Exists("sessionId"): // Compression's removals, and a header written again.
+	default:
 		d.message(v)
 	}
 }
@@ -54,7 +59,7 @@ func (d *decoder) set(fields *fastjson.Value) {
 		d.message(m)
 	}
 	if title := jsonl.Text(fields, "summary"); title != "" && !d.Base.Sidechain {
-		d.Add(transcript.Title, "", title)
+		d.Add(sessionlog.Title, "", title)
 	}
 }
 
@@ -66,7 +71,8 @@ func (d *decoder) isNew(part string) bool {
 
 func (d *decoder) message(m *fastjson.Value) {
 	d.SetTime(m.Get("timestamp"))
-	d.Scope, d.ready = jsonl.Text(m, "id"), true
+	d.Scope = jsonl.Text(m, "id")
+	d.sent[d.Scope] = d.Base.At
 	words := cmp.Or(jsonl.Content(m, "displayContent"), jsonl.Content(m, "content"))
 	switch string(m.GetStringBytes("type")) {
 	case "user":
@@ -75,10 +81,10 @@ func (d *decoder) message(m *fastjson.Value) {
 		d.response(m, words)
 	case "info":
 		if words == "Request cancelled." {
-			d.Add(transcript.Interrupt, "", "")
+			d.Add(sessionlog.Interrupt, "", "")
 		}
 	case "error":
-		d.Add(transcript.Failure, "", words)
+		d.Add(sessionlog.Failure, "", words)
 	case "warning":
 	default:
 		d.Unknown++
@@ -94,9 +100,11 @@ func (d *decoder) user(words string) {
 	switch {
 	case words == "", strings.HasPrefix(words, "<session_context>"), d.Base.Sidechain, !d.isNew("words"):
 	case d.compressed:
-		d.Add(transcript.Compaction, "", snapshotTag.ReplaceAllStringFunc(words, heading))
+		d.Add(sessionlog.Compaction, "", snapshotTag.ReplaceAllStringFunc(words, heading))
+	case phrase.HasPrefix(words, "[System: ", "System: Please continue", "System: Potential loop"): // The client nudges the model.
+		d.Add(sessionlog.Prompt, "", strings.TrimSpace(words)).Kind = sessionlog.Injected
 	default:
-		d.Add(transcript.Prompt, "", strings.TrimSpace(words))
+		d.Prompt(sessionlog.Prompt, strings.TrimSpace(words))
 	}
 }
 
@@ -113,11 +121,13 @@ func (d *decoder) response(m *fastjson.Value, words string) {
 	if tokens.GetObject() != nil && d.isNew(tokens.String()) {
 		d.Expect(tokens, "input")
 		cached := jsonl.Count(tokens, "cached")
-		d.Use(transcript.Usage{ID: "gemini " + cmp.Or(d.Scope, d.Base.At.String()), Model: jsonl.Text(m, "model"), CacheRead: cached,
+		d.Use(sessionlog.Usage{ID: "gemini " + cmp.Or(d.Scope, d.Base.At.String()), Model: jsonl.Text(m, "model"), CacheRead: cached,
 			Input: max(0, jsonl.Count(tokens, "input")-cached) + jsonl.Count(tokens, "tool"), Output: jsonl.Count(tokens, "output") + jsonl.Count(tokens, "thoughts")})
 	}
 	if madeUp := d.compressed && tokens.GetObject() == nil; words != "" && !madeUp && d.isNew("words") {
+		d.Muted = strings.HasPrefix(words, "[The previous response was interrupted") // The client's words.
 		d.Reply("", words, len(calls) > 0)
+		d.Muted = false
 	}
 	d.compressed = false
 	for _, call := range calls {
@@ -133,20 +143,25 @@ var failedExit = regexp.MustCompile(`(?m)^Exit Code: -?[1-9]`)
 
 func (d *decoder) call(v *fastjson.Value, status string) {
 	args, shown, response := v.Get("args"), v.Get("resultDisplay"), v.Get("result", "0", "functionResponse", "response")
-	call := transcript.Call{ID: jsonl.Text(v, "id"), Tool: jsonl.Text(v, "name"), Command: jsonl.Text(args, "command"), Inputs: transcript.InputsOf(args),
+	call := sessionlog.Call{ID: jsonl.Text(v, "id"), Tool: jsonl.Text(v, "name"), Command: jsonl.Text(args, "command"), Inputs: sessionlog.InputsOf(args),
 		Path:  cmp.Or(jsonl.Text(shown, "filePath"), jsonl.Text(args, "file_path"), jsonl.Text(args, "absolute_path")),
 		Text:  cmp.Or(decode.Subject(args), jsonl.Text(args, "prompt")),
-		Tasks: decode.Tasks(args.GetArray("todos"), "description"), Edits: decode.Edits(patch.Diff(jsonl.Text(shown, "fileDiff")))}
+		Tasks: decode.Tasks(args.GetArray("todos"), "description"), Edits: patch.Diff(jsonl.Text(shown, "fileDiff"))}
 	if written := cmp.Or(jsonl.Text(args, "new_string"), jsonl.Text(args, "content")); call.Edits == nil && call.Path != "" && written != "" {
-		call.Edits = []transcript.Edit{{Old: jsonl.Text(args, "old_string"), New: written}}
+		call.Edits = []sessionlog.Edit{{Old: jsonl.Text(args, "old_string"), New: written}}
 	}
-	result := transcript.Result{Call: call.ID, Failed: status != "success", Rejected: status == "cancelled", Output: jsonl.Text(response, "error"),
+	result := sessionlog.Result{Call: call.ID, Failed: status != "success", Rejected: status == "cancelled", Output: jsonl.Text(response, "error"),
 		Created: shown.GetBool("isNewFile") || strings.Contains(string(response.GetStringBytes("output")), "created and wrote to new file") && call.Edits != nil}
 	if call.Tool == "run_shell_command" && !result.Failed {
 		output := jsonl.Text(response, "output")
 		result.Failed = failedExit.MatchString(output[max(0, len(output)-300):])
 		_, printed, _ := strings.Cut(output, "Output: ")
 		result.Output = cmp.Or(jsonl.Text(shown), printed, output)
+	}
+	if call.Tool == "write_file" && strings.Contains(strings.ReplaceAll(call.Path, `\`, "/"), "/plans/") {
+		d.plan = jsonl.Text(args, "content")
+	} else if call.Tool == "exit_plan_mode" {
+		call.Text = d.plan
 	}
 	d.Call(call)
 	d.Result(result)

@@ -11,13 +11,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/valyala/fastjson"
 
 	"vaultsync/sources/internal/decode"
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/sessionlog"
-	"vaultsync/sources/transcript"
 )
 
 // List returns the chats in a home such as ~/.gemini, beside an error for what it could not look at.
@@ -69,10 +69,10 @@ func head(path string, size int64) []byte {
 
 // Open reads a unit from a cursor, or from its start if it was rewritten or is one JSON object, as
 // older releases wrote.
-func Open(unit sessionlog.Unit, from transcript.Cursor) (sessionlog.Reader, error) {
+func Open(unit sessionlog.Unit, from sessionlog.Cursor) (sessionlog.Reader, error) {
 	newDecoder := func(out *decode.Output) decode.Decoder {
 		out.Agent = "Gemini CLI"
-		return &decoder{Output: out, unit: unit, seen: map[string]bool{}}
+		return &decoder{Output: out, unit: unit, seen: map[string]bool{}, sent: map[string]time.Time{}}
 	}
 	if !strings.HasSuffix(unit.Path, ".json") {
 		return decode.Open(unit.Path, from, newDecoder)
@@ -81,7 +81,7 @@ func Open(unit sessionlog.Unit, from transcript.Cursor) (sessionlog.Reader, erro
 	if err != nil {
 		return nil, err
 	}
-	all := &decode.Decoded{To: transcript.Cursor{Offset: int64(len(data))}}
+	all := &decode.Decoded{To: sessionlog.Cursor{Offset: int64(len(data))}}
 	d := newDecoder(&all.Output)
 	switch chat, err := fastjson.ParseBytes(jsonl.Trim(data)); {
 	case err != nil:

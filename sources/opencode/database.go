@@ -148,10 +148,11 @@ func listDatabase(path string) (units []sessionlog.Unit, err error) {
 	return units, err
 }
 
-// A row is a message in one of the schemas.
+// A row is a message in any of the stores.
 type row struct {
 	id, table, kind  string
 	created, updated int64
+	follows          string // the prompt or response before it, or else the session
 }
 
 func (db database) messages(session string) (all []row, err error) {
@@ -194,18 +195,15 @@ func (d *decoder) readSession(db database, id string) error {
 	if found[id] == nil {
 		return fs.ErrNotExist
 	}
-	for _, schema := range db.schemas { // Early releases have no projects.
+	for _, schema := range db.schemas { // Early releases have no projects, and no undo.
 		_ = db.tx.QueryRow("SELECT worktree FROM project JOIN "+schema.sessions+" s ON project_id = project.id WHERE s.id = ?", id).Scan(&found[id].root)
+		_ = db.tx.QueryRow("SELECT coalesce(revert ->> 'messageID', '') FROM "+schema.sessions+" WHERE id = ?", id).Scan(&found[id].undone)
 	}
 	rows, err := db.messages(id)
 	if err != nil {
 		return err
 	}
-	updated := make([]int64, len(rows))
-	for i, r := range rows {
-		updated[i] = r.updated
-	}
-	for _, r := range rows[d.begin(found[id], updated):] {
+	for _, r := range rows[d.begin(found[id], rows):] {
 		var message, part []byte
 		var parts [][]byte
 		err := db.tx.QueryRow("SELECT data FROM "+r.table+" WHERE id = ?", r.id).Scan(&message)
@@ -215,7 +213,8 @@ func (d *decoder) readSession(db database, id string) error {
 		if err != nil {
 			return err
 		}
-		d.message(r.kind, message, parts)
+		d.message(r, message, parts)
 	}
+	d.end()
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/valyala/fastjson"
 
@@ -13,7 +14,6 @@ import (
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/internal/patch"
 	"vaultsync/sources/sessionlog"
-	"vaultsync/sources/transcript"
 )
 
 // A decoder reads the messages of one session. A fork and an upgrade give them new ids and keep
@@ -21,22 +21,43 @@ import (
 // is finished is taken from them.
 type decoder struct {
 	*decode.Decoded
-	from    transcript.Cursor // the number of messages read, and the latest change among them
-	created int64
+	from     sessionlog.Cursor // the number of messages read, and the latest change among them
+	session  *session
+	undoneAt time.Time
 }
 
-// begin returns the first message to read, given when each was last changed.
-func (d *decoder) begin(s *session, updated []int64) int {
-	d.Release, d.Base.Dir, d.created = s.version, s.dir, s.created
+// begin returns the first message to read, and notes what each follows.
+func (d *decoder) begin(s *session, rows []row) int {
+	d.Release, d.Base.Dir, d.session = s.version, s.dir, s
 	// Copies of a repository share its project, so that tells only of the worktrees that OpenCode made.
 	if strings.Contains(strings.ReplaceAll(s.dir, `\`, "/"), "/opencode/worktree/") && len(s.root) > 1 {
 		d.Base.Root = s.root
 	}
-	first := slices.IndexFunc(updated, func(at int64) bool { return at >= int64(d.from.Check) })
+	follows, latest := s.id, int64(0)
+	for i, r := range rows {
+		rows[i].follows, latest = follows, max(latest, r.updated)
+		if r.kind == "" || r.kind == "user" || r.kind == "assistant" {
+			follows = r.id
+		}
+	}
+	first := slices.IndexFunc(rows, func(r row) bool { return r.updated >= int64(d.from.Check) || r.id == s.undone })
 	first = max(0, min(first, int(d.from.Offset)))
-	d.From = transcript.Cursor{Offset: int64(first), Check: d.from.Check}
-	d.To = transcript.Cursor{Offset: int64(len(updated)), Check: uint64(slices.Max(append(updated, 0)))}
+	d.From = sessionlog.Cursor{Offset: int64(first), Check: d.from.Check}
+	d.To = sessionlog.Cursor{Offset: int64(len(rows)), Check: uint64(latest)}
 	return first
+}
+
+// end adds the record that says what is undone. Each reading replaces the last one's, as /redo needs.
+func (d *decoder) end() {
+	if d.Messages == 0 || d.Base.Sidechain {
+		return
+	}
+	d.Muted = d.undoneAt.IsZero()
+	r := d.Add(sessionlog.Rewind, "", "")
+	r.UUID, r.Since, r.CopiedFrom = "undone in "+d.session.id, d.undoneAt, ""
+	if changed := time.UnixMilli(d.session.updated); changed.After(r.At) {
+		r.At = changed
+	}
 }
 
 func (d *decoder) parse(text []byte) *fastjson.Value {
@@ -48,7 +69,7 @@ func (d *decoder) parse(text []byte) *fastjson.Value {
 }
 
 // message takes one of 1.x, which has a role and parts apart from it, or of 2.x, which has a kind.
-func (d *decoder) message(kind string, text []byte, partTexts [][]byte) {
+func (d *decoder) message(r row, text []byte, partTexts [][]byte) {
 	m := d.parse(text)
 	if m == nil {
 		return
@@ -67,36 +88,51 @@ func (d *decoder) message(kind string, text []byte, partTexts [][]byte) {
 	d.Messages++
 	d.SetTime(m.Get("time", "created"))
 	d.Base.CopiedFrom = ""
-	if d.Base.At.UnixMilli() < d.created {
+	if d.Base.At.UnixMilli() < d.session.created {
 		d.Base.CopiedFrom = sessionlog.UnknownParent
 	}
-	switch cmp.Or(kind, jsonl.Text(m, "role")) {
+	if r.id == d.session.undone {
+		d.undoneAt = d.Base.At
+	}
+	switch cmp.Or(r.kind, jsonl.Text(m, "role")) {
 	case "user":
-		d.prompt(words)
+		d.prompt(words, r.follows)
 	case "assistant":
 		d.response(m, words, parts)
 	case "compaction":
 		d.use(m)
 		if jsonl.Is(m, "completed", "status") {
-			d.Add(transcript.Compaction, "", jsonl.Text(m, "summary"))
+			d.Add(sessionlog.Compaction, "", jsonl.Text(m, "summary"))
 		}
-	case "system", "idle", "model-switched", "agent-switched":
+	case "shell":
+		d.Add(sessionlog.Shell, "", jsonl.Text(m, "command")).Printed = cmp.Or(jsonl.Text(m, "output", "output"), jsonl.Text(m, "output"))
+	case "system", "synthetic", "skill", "idle", "model-switched", "agent-switched", "location-switched": // What only the model is told, and settings.
 	default:
 		d.Unknown++
 	}
 }
 
-func (d *decoder) prompt(words string) {
+func (d *decoder) prompt(words, follows string) {
 	// "opencode run" puts quotes around the prompt, and a backslash before those in it.
 	if len(words) > 2 && words[0] == '"' && words[len(words)-1] == '"' {
 		if inside := words[1 : len(words)-1]; strings.Count(inside, `"`) == strings.Count(inside, `\"`) {
 			words = strings.ReplaceAll(inside, `\"`, `"`)
 		}
 	}
-	if words != "" && !d.Base.Sidechain {
-		d.Add(transcript.Prompt, "", words)
+	if words == "" || d.Base.Sidechain {
+		return
+	}
+	r := d.Prompt(sessionlog.Prompt, words)
+	r.Parent = follows
+	if text, byPlugin := strings.CutSuffix(words, "<!-- OMO_INTERNAL_INITIATOR -->"); byPlugin {
+		r.Kind, r.Text = sessionlog.AutomaticPrompt, reminderTags.Replace(text)
 	}
 }
+
+var reminderTags = strings.NewReplacer("<system-reminder>", "", "</system-reminder>", "")
+
+// maxCost is far above what any response costs, and keeps sums from overflowing.
+const maxCost = 1e6
 
 func (d *decoder) use(m *fastjson.Value) {
 	tokens := m.Get("tokens")
@@ -104,7 +140,7 @@ func (d *decoder) use(m *fastjson.Value) {
 		return
 	}
 	d.Expect(tokens, "input")
-	u := transcript.Usage{Model: cmp.Or(jsonl.Text(m, "modelID"), jsonl.Text(m, "model", "id")), Input: jsonl.Count(tokens, "input"),
+	u := sessionlog.Usage{Model: cmp.Or(jsonl.Text(m, "modelID"), jsonl.Text(m, "model", "id")), Input: jsonl.Count(tokens, "input"),
 		Output: jsonl.Count(tokens, "output"), CacheRead: jsonl.Count(tokens, "cache", "read"), CacheWrite5m: jsonl.Count(tokens, "cache", "write")}
 	u.ID = fmt.Sprint("opencode ", u.Model, " ", d.Base.At.UnixMilli(), u.Input, u.CacheRead, u.CacheWrite5m)
 	included := hadReasoningInOutput(d.Release) && m.Exists("role")
@@ -116,6 +152,9 @@ func (d *decoder) use(m *fastjson.Value) {
 	}
 	if strings.HasPrefix(u.Model, "gpt-") || strings.HasPrefix(u.Model, "claude-") { // Other vendors have models so named.
 		u.Model, u.Fast = strings.CutSuffix(u.Model, "-fast")
+	}
+	if cost := m.GetFloat64("cost"); cost > 0 && cost < maxCost {
+		u.Estimate = cost
 	}
 	d.Use(u)
 }
@@ -135,7 +174,7 @@ func (d *decoder) response(m *fastjson.Value, words string, parts []*fastjson.Va
 	switch {
 	case !m.Exists("time", "completed") && !m.Exists("finish") && !m.Exists("error"):
 	case m.GetBool("summary"):
-		d.Add(transcript.Compaction, "", words)
+		d.Add(sessionlog.Compaction, "", words)
 	default:
 		d.Reply("", words, len(tools) > 0)
 	}
@@ -144,9 +183,9 @@ func (d *decoder) response(m *fastjson.Value, words string, parts []*fastjson.Va
 	}
 	d.SetTime(m.Get("time", "completed"))
 	if failure := cmp.Or(jsonl.Text(m, "error", "name"), jsonl.Text(m, "error", "type")); strings.Contains(strings.ToLower(failure), "abort") {
-		d.Add(transcript.Interrupt, "", "")
+		d.Add(sessionlog.Interrupt, "", "")
 	} else if failure != "" {
-		d.Add(transcript.Failure, "", cmp.Or(jsonl.Text(m, "error", "data", "message"), jsonl.Text(m, "error", "message"), failure))
+		d.Add(sessionlog.Failure, "", cmp.Or(jsonl.Text(m, "error", "data", "message"), jsonl.Text(m, "error", "message"), failure))
 	}
 }
 
@@ -157,10 +196,10 @@ func (d *decoder) tool(part *fastjson.Value) {
 	}
 	input, metadata := state.Get("input"), state.Get("metadata")
 	output := cmp.Or(jsonl.Text(state, "output"), jsonl.Content(state, "content"), jsonl.Text(state, "error"), jsonl.Text(state, "error", "message"))
-	call := transcript.Call{ID: cmp.Or(jsonl.Text(part, "callID"), jsonl.Text(part, "id")), Tool: cmp.Or(jsonl.Text(part, "tool"), jsonl.Text(part, "name")),
+	call := sessionlog.Call{ID: cmp.Or(jsonl.Text(part, "callID"), jsonl.Text(part, "id")), Tool: cmp.Or(jsonl.Text(part, "tool"), jsonl.Text(part, "name")),
 		Path: cmp.Or(jsonl.Text(input, "filePath"), jsonl.Text(input, "path")), Command: jsonl.Text(input, "command"), Text: decode.Subject(input),
-		Tasks: decode.Tasks(input.GetArray("todos"), "content"), Inputs: transcript.InputsOf(input)}
-	result := transcript.Result{Call: call.ID, Failed: jsonl.Is(state, "error", "status") || metadata.GetInt("exit") != 0}
+		Tasks: decode.Tasks(input.GetArray("todos"), "content"), Inputs: sessionlog.InputsOf(input)}
+	result := sessionlog.Result{Call: call.ID, Failed: jsonl.Is(state, "error", "status") || metadata.GetInt("exit") != 0}
 	if result.Failed || call.Command != "" || redact.IsSecretFile(call.Path) {
 		result.Output = output
 	}
@@ -171,12 +210,12 @@ func (d *decoder) tool(part *fastjson.Value) {
 		d.Patch(call.Tool, patch.Files(jsonl.Text(input, "patchText")), result)
 		return
 	case "edit":
-		call.Edits = decode.Edits(patch.Diff(cmp.Or(jsonl.Text(metadata, "diff"), jsonl.Text(metadata, "files", "0", "patch"))))
+		call.Edits = patch.Diff(cmp.Or(jsonl.Text(metadata, "diff"), jsonl.Text(metadata, "files", "0", "patch")))
 		if call.Edits == nil {
-			call.Edits = []transcript.Edit{{Old: jsonl.Text(input, "oldString"), New: jsonl.Text(input, "newString")}}
+			call.Edits = []sessionlog.Edit{{Old: jsonl.Text(input, "oldString"), New: jsonl.Text(input, "newString")}}
 		}
 	case "write":
-		call.Edits = []transcript.Edit{{New: jsonl.Text(input, "content")}}
+		call.Edits = []sessionlog.Edit{{New: jsonl.Text(input, "content")}}
 		result.Created = metadata.Exists("exists") && !metadata.GetBool("exists") || strings.HasPrefix(output, "Created file")
 	}
 	d.Call(call)

@@ -19,7 +19,8 @@ func readSessionFile(path string) (*session, error) {
 	data, err := os.ReadFile(path)
 	v, _ := fastjson.ParseBytes(jsonl.Trim(data))
 	return &session{id: strings.TrimSuffix(filepath.Base(path), ".json"), parent: jsonl.Text(v, "parentID"), dir: jsonl.Text(v, "directory"),
-		title: jsonl.Text(v, "title"), version: jsonl.Text(v, "version"), created: v.GetInt64("time", "created")}, err
+		title: jsonl.Text(v, "title"), version: jsonl.Text(v, "version"), created: v.GetInt64("time", "created"),
+		undone: jsonl.Text(v, "revert", "messageID")}, err
 }
 
 func listFiles(storage string) (units []sessionlog.Unit, err error) {
@@ -52,12 +53,13 @@ func (d *decoder) readFiles(path string) error {
 	if err != nil {
 		return err
 	}
-	updated := make([]int64, len(messages))
+	rows := make([]row, len(messages))
 	for i, file := range messages {
-		updated[i] = file.Modified.UnixMilli()
+		rows[i] = row{id: strings.TrimSuffix(filepath.Base(file.Path), ".json"), updated: file.Modified.UnixMilli()}
 	}
-	for _, file := range messages[d.begin(s, updated):] {
-		parts, err := jsonl.List(filepath.Join(storage, "part", strings.TrimSuffix(filepath.Base(file.Path), ".json")), "", ".json")
+	for i := d.begin(s, rows); i < len(rows); i++ {
+		file := messages[i]
+		parts, err := jsonl.List(filepath.Join(storage, "part", rows[i].id), "", ".json")
 		texts := make([][]byte, 1+len(parts))
 		for i, each := range append([]jsonl.File{file}, parts...) {
 			if err == nil {
@@ -65,10 +67,11 @@ func (d *decoder) readFiles(path string) error {
 			}
 		}
 		if err == nil {
-			d.message("", texts[0], texts[1:])
+			d.message(rows[i], texts[0], texts[1:])
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("read OpenCode's message: %w", err)
 		}
 	}
+	d.end()
 	return nil
 }

@@ -16,13 +16,13 @@ import (
 
 	"vaultsync/sources/internal/decode"
 	"vaultsync/sources/sessionlog"
-	"vaultsync/sources/transcript"
 )
 
 // A session is what any of the stores says of one.
 type session struct {
 	id, parent, dir, title, version string
 	root                            string // of its project
+	undone                          string // the first message that /undo took back, until the next prompt deletes it
 	created                         int64  // Unix milliseconds, like all times here
 	updated, messages               int64
 }
@@ -61,7 +61,7 @@ func (s *session) unit(path string, all map[string]*session) sessionlog.Unit {
 }
 
 // Open reads the messages of a unit that are new or changed since a cursor.
-func Open(unit sessionlog.Unit, from transcript.Cursor) (sessionlog.Reader, error) {
+func Open(unit sessionlog.Unit, from sessionlog.Cursor) (sessionlog.Reader, error) {
 	d := &decoder{Decoded: new(decode.Decoded), from: from}
 	d.Agent, d.Base.Session, d.Base.Sidechain = "OpenCode", unit.Session, unit.Subagent
 	read := d.readDatabase

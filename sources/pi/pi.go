@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -14,20 +15,29 @@ import (
 	"vaultsync/sources/internal/decode"
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/sessionlog"
-	"vaultsync/sources/transcript"
 )
 
 // List returns the sessions at any depth under a folder such as ~/.pi/agent/sessions, beside an error
-// for what it could not look at.
+// for what it could not look at. Those in a folder named after a session are its subagents'.
 func List(dir string) (units []sessionlog.Unit, err error) {
 	files, err := jsonl.List(dir, "node_modules", ".jsonl")
 	for _, file := range files {
-		if id := sessionOf(filepath.Base(file.Path)); id != "" {
-			units = append(units, sessionlog.Unit{Path: file.Path, Size: file.Size, Modified: file.Modified, Session: id})
+		unit := sessionlog.Unit{Path: file.Path, Size: file.Size, Modified: file.Modified, Session: sessionOf(file.Path)}
+		below := filepath.ToSlash(strings.TrimPrefix(file.Path, dir))
+		if parent := parentFolder.FindStringSubmatch(below); parent != nil {
+			unit.Session, unit.Subagent = parent[1], true
+		}
+		if unit.Session != "" && !strings.Contains(below, "/subagent-artifacts/") { // Those are copies, for debugging.
+			units = append(units, unit)
 		}
 	}
 	return units, err
 }
+
+var (
+	parentFolder = regexp.MustCompile(`/[\d-]{10}T[\d-]+Z_([^/]+)/`)
+	usualName    = regexp.MustCompile(`^[\d-]{10}T[\d-]+Z_`)
+)
 
 // sessionOf returns the id in a path that ends <time>_<id>.jsonl, or "".
 func sessionOf(path string) string {
@@ -36,10 +46,10 @@ func sessionOf(path string) string {
 }
 
 // Open reads a unit from a cursor, or from its start if it was rewritten.
-func Open(unit sessionlog.Unit, from transcript.Cursor) (sessionlog.Reader, error) {
+func Open(unit sessionlog.Unit, from sessionlog.Cursor) (sessionlog.Reader, error) {
 	return decode.Open(unit.Path, from, func(out *decode.Output) decode.Decoder {
 		out.Agent = "pi"
-		return &decoder{Output: out}
+		return &decoder{Output: out, unit: unit, followed: map[string]time.Time{}}
 	})
 }
 
@@ -48,9 +58,18 @@ type decoder struct {
 	created  time.Time
 	original string // the session that this is a fork of
 	model    string // the latest, for the entries that name none
+	unit     sessionlog.Unit
+	foreign  bool // the file is an extension's own
+
+	followed map[string]time.Time // when each entry was first followed by another
+	working  bool                 // a turn is under way
+	wakeUp   *message             // an extension's, which starts a turn if a response follows it
 }
 
-func (d *decoder) Ready() bool { return d.model != "" }
+type message struct {
+	at           time.Time
+	sender, text string
+}
 
 func (d *decoder) Header(v *fastjson.Value) bool {
 	d.SetTime(v.Get("timestamp"))
@@ -59,7 +78,11 @@ func (d *decoder) Header(v *fastjson.Value) bool {
 		d.original = cmp.Or(sessionOf(parent), sessionlog.UnknownParent)
 	}
 	d.Release = fmt.Sprintf("(session version %d)", max(1, jsonl.Count(v, "version")))
-	return jsonl.Is(v, "session", "type")
+	if d.unit.Subagent {
+		d.Base.Session, d.Base.Sidechain = d.unit.Session, true
+	}
+	d.foreign = !jsonl.Is(v, "session", "type")
+	return !d.foreign || !usualName.MatchString(filepath.Base(d.unit.Path))
 }
 
 // idsBegan is after entries got ids. An older entry may get its id only when its file is upgraded,
@@ -67,6 +90,9 @@ func (d *decoder) Header(v *fastjson.Value) bool {
 var idsBegan = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 func (d *decoder) Line(entry *fastjson.Value) {
+	if d.foreign {
+		return
+	}
 	d.SetTime(entry.Get("timestamp"))
 	d.Base.CopiedFrom, d.Scope = "", ""
 	if d.Base.At.Before(d.created) {
@@ -75,23 +101,40 @@ func (d *decoder) Line(entry *fastjson.Value) {
 	if d.Base.At.After(idsBegan) {
 		d.Scope = jsonl.Text(entry, "id")
 	}
+	d.follow(entry)
 	switch string(entry.GetStringBytes("type")) {
 	case "message":
-		d.message(entry.Get("message"), jsonl.Text(entry, "parentId"))
+		d.message(entry.Get("message"))
 	case "model_change":
 		d.model = jsonl.Text(entry, "modelId")
 	case "session_info":
-		d.Add(transcript.CustomTitle, "", jsonl.Text(entry, "name"))
+		if !d.Base.Sidechain {
+			d.Add(sessionlog.CustomTitle, "", jsonl.Text(entry, "name"))
+		}
 	case "compaction":
 		summary, _, _ := strings.Cut(jsonl.Text(entry, "summary"), "\n<read-files>")
 		summary, _, _ = strings.Cut(summary, "\n<modified-files>") // It lists failed edits too.
-		d.Add(transcript.Compaction, "", summary)
+		d.Add(sessionlog.Compaction, "", summary)
 		d.use(entry)
 	case "usage", "branch_summary":
 		d.use(entry)
-	case "thinking_level_change", "label", "custom", "custom_message":
+	case "custom_message":
+		if !d.working {
+			d.wakeUp = &message{d.Base.At, jsonl.Text(entry, "customType"), jsonl.Content(entry, "content")}
+		}
+	case "thinking_level_change", "label", "custom": // Settings, bookmarks and the state of extensions.
 	default:
 		d.Unknown++
+	}
+}
+
+// follow notices a second entry after the same one, which is how the tree shows that you went back.
+func (d *decoder) follow(entry *fastjson.Value) {
+	parent := jsonl.Text(entry, "parentId")
+	if since, found := d.followed[parent]; found {
+		d.Rewind(since)
+	} else if entry.Exists("parentId") {
+		d.followed[parent] = d.Base.At
 	}
 }
 
@@ -103,40 +146,58 @@ func (d *decoder) use(v *fastjson.Value) {
 	d.Expect(usage, "input")
 	written := jsonl.Count(usage, "cacheWrite")
 	long := min(written, jsonl.Count(usage, "cacheWrite1h"))
-	u := transcript.Usage{Model: cmp.Or(jsonl.Text(v, "model"), d.model), Input: jsonl.Count(usage, "input"), Output: jsonl.Count(usage, "output"),
+	u := sessionlog.Usage{Model: cmp.Or(jsonl.Text(v, "model"), d.model), Input: jsonl.Count(usage, "input"), Output: jsonl.Count(usage, "output"),
 		CacheRead: jsonl.Count(usage, "cacheRead"), CacheWrite5m: written - long, CacheWrite1h: long}
 	u.ID = fmt.Sprint("pi", d.Scope, d.Base.At.UnixMilli(), u.Input, u.Output, u.CacheRead)
 	d.Use(u)
 }
 
-func (d *decoder) message(m *fastjson.Value, parent string) {
+func (d *decoder) message(m *fastjson.Value) {
 	switch string(m.GetStringBytes("role")) {
 	case "user":
-		d.Add(transcript.Prompt, "", jsonl.Content(m, "content")).Parent = parent
+		d.prompt(jsonl.Content(m, "content"))
 	case "assistant":
 		d.assistant(m)
 	case "bashExecution":
-		d.Add(transcript.Shell, "", jsonl.Text(m, "command")).Printed = jsonl.Text(m, "output")
+		d.Add(sessionlog.Shell, "", jsonl.Text(m, "command")).Printed = jsonl.Text(m, "output")
 	case "toolResult":
-		result := transcript.Result{Call: jsonl.Text(m, "toolCallId"), Failed: m.GetBool("isError")}
-		if result.Failed || jsonl.Is(m, "bash", "toolName") {
-			result.Output = jsonl.Content(m, "content")
+		d.toolResult(m)
+	case "system", "custom", "hookMessage": // The system prompt, and what extensions add to it.
+	default:
+		d.Unknown++
+	}
+}
+
+// attached matches a skill's body or a file's text, which pi puts before the words.
+var attached = regexp.MustCompile(`(?s)^(?:<skill name="([^"]*)" location=.*?\n</skill>|<file name="([^"]*)">.*?</file>)\s*`)
+
+func (d *decoder) prompt(text string) {
+	d.working, d.wakeUp = true, nil
+	r := d.Prompt(sessionlog.Prompt, text)
+	for match := attached.FindStringSubmatch(r.Text); match != nil; match = attached.FindStringSubmatch(r.Text) {
+		if r.Text = r.Text[len(match[0]):]; r.Text == "" && match[1] != "" {
+			r.Kind, r.Name = sessionlog.Command, "/skill:"+match[1]
+		} else if r.Text == "" {
+			r.Text = "@" + match[2]
 		}
-		result.Rejected = result.Failed && (strings.HasSuffix(result.Output, "Command aborted") || strings.HasSuffix(result.Output, "Operation aborted"))
-		d.Result(result)
 	}
 }
 
 func (d *decoder) assistant(m *fastjson.Value) {
 	d.model = cmp.Or(jsonl.Text(m, "model"), d.model)
+	if d.wakeUp != nil {
+		r := d.Add(sessionlog.AutomaticPrompt, "", d.wakeUp.text)
+		r.At, r.Name = d.wakeUp.at, d.wakeUp.sender
+	}
 	d.use(m)
 	stop := jsonl.Text(m, "stopReason")
+	d.working, d.wakeUp = stop == "toolUse", nil
 	d.Reply("", jsonl.Content(m, "content"), stop == "toolUse")
 	switch stop {
 	case "aborted":
-		d.Add(transcript.Interrupt, "", "")
+		d.Add(sessionlog.Interrupt, "", "")
 	case "error":
-		d.Add(transcript.Failure, "", cmp.Or(jsonl.Text(m, "errorMessage"), stop))
+		d.Add(sessionlog.Failure, "", cmp.Or(jsonl.Text(m, "errorMessage"), stop))
 	default:
 		for _, block := range m.GetArray("content") {
 			if jsonl.Is(block, "toolCall", "type") {
@@ -144,16 +205,4 @@ func (d *decoder) assistant(m *fastjson.Value) {
 			}
 		}
 	}
-}
-
-func callOf(block *fastjson.Value) transcript.Call {
-	args := block.Get("arguments")
-	call := transcript.Call{ID: jsonl.Text(block, "id"), Tool: jsonl.Text(block, "name"), Path: jsonl.Text(args, "path"),
-		Command: jsonl.Text(args, "command"), Text: decode.Subject(args), Inputs: transcript.InputsOf(args)}
-	for _, edit := range append([]*fastjson.Value{args}, args.GetArray("edits")...) {
-		if edit.Exists("newText") || call.Tool == "write" {
-			call.Edits = append(call.Edits, transcript.Edit{Old: jsonl.Text(edit, "oldText"), New: cmp.Or(jsonl.Text(edit, "newText"), jsonl.Text(edit, "content"))})
-		}
-	}
-	return call
 }

@@ -1,16 +1,14 @@
-// Package sessionlog holds what the readers of Codex, OpenCode, Gemini CLI and pi have in common.
+// Package sessionlog holds the terms in which the readers of all agents tell of a session.
 //
-// Each has a List, which finds the units in the agent's folder, and an Open, which reads one from
-// its start or from a saved cursor. They yield the records of package transcript, with the agent's
-// own tool names, Input without cached tokens, and Output with reasoning. A record may come more
-// than once, also from another unit: count each UUID, and each usage's ID, once. Text is not redacted.
+// Each reader has a List, which finds the units in the agent's folder, and an Open, which reads one
+// from its start or from a saved cursor. Records have the agent's own tool names, Input without cached
+// tokens, and Output with reasoning. A record may come more than once, also from another unit: count
+// each UUID, and each usage's ID, once. A later reading of a UUID replaces the earlier one.
 package sessionlog
 
 import (
 	"errors"
 	"time"
-
-	"vaultsync/sources/transcript"
 )
 
 // A Unit is what is read with one cursor: a file, or a session in a database. Its Size or Modified
@@ -20,17 +18,24 @@ type Unit struct {
 	Size     int64  // in bytes, or in messages
 	Modified time.Time
 	Session  string // the session that its records belong to, as far as a listing shows
+	Dir      string // likewise
 	Subagent bool   // likewise
 	Title    string // if the agent keeps it apart from the records
 }
 
-// A Reader yields the records of a unit. Its methods are those of [transcript.Reader].
+// A Cursor says how far a unit has been read. The zero value is its start.
+type Cursor struct {
+	Offset int64
+	Check  uint64 // of what was read, to notice a rewritten unit
+}
+
+// A Reader yields the records of a unit.
 type Reader interface {
 	Next() bool
-	Record() transcript.Record
-	Cursor() transcript.Cursor
-	Damaged() int
-	Err() error
+	Record() *Record // valid until the next call of Next
+	Cursor() Cursor  // where to go on so as to miss no record after the current one
+	Damaged() int    // how many lines so far held something other than whole records
+	Err() error      // that ended the reading early
 	Close() error
 }
 

@@ -9,18 +9,19 @@ import (
 
 	"vaultsync/internal/text/redact"
 	"vaultsync/sources/internal/jsonl"
+	"vaultsync/sources/sessionlog"
 )
 
-func (d *decoder) assistant(v *fastjson.Value, r *Record) {
+func (d *decoder) assistant(v *fastjson.Value, r *sessionlog.Record) {
 	message := v.Get("message")
 	content := message.Get("content")
 	if jsonl.Is(message, "<synthetic>", "model") || v.GetBool("isApiErrorMessage") {
 		if v.GetBool("isApiErrorMessage") {
-			r.Kind, r.Text = Failure, contentText(content)
+			r.Kind, r.Text = sessionlog.Failure, contentText(content)
 		}
 		return
 	}
-	r.Kind, r.Text, r.Usage = Reply, contentText(content), usages(v, r.UUID)
+	r.Kind, r.Text, r.Usage = sessionlog.Reply, contentText(content), usages(v, r.UUID)
 	r.Continues = jsonl.Is(message, "tool_use", "stop_reason")
 	for _, block := range content.GetArray() {
 		if jsonl.Is(block, "tool_use", "type") {
@@ -33,14 +34,14 @@ func (d *decoder) assistant(v *fastjson.Value, r *Record) {
 	}
 }
 
-func (d *decoder) expectQuiet(c Call) {
+func (d *decoder) expectQuiet(c sessionlog.Call) {
 	if d.quiet == nil {
 		d.quiet = map[string]string{}
 	}
 	d.quiet[c.ID] = c.Tool
 }
 
-func usages(v *fastjson.Value, uuid string) []Usage {
+func usages(v *fastjson.Value, uuid string) []sessionlog.Usage {
 	message := v.Get("message")
 	figures := message.Get("usage")
 	if figures.GetObject() == nil && !message.Exists("id") {
@@ -50,7 +51,7 @@ func usages(v *fastjson.Value, uuid string) []Usage {
 	response.Request, response.Model = jsonl.Text(v, "requestId"), jsonl.Text(message, "model")
 	response.ID = cmp.Or(identifier(message.Get("id")), response.Request, uuid)
 	response.Finished = len(message.GetStringBytes("stop_reason")) > 0
-	all := []Usage{response}
+	all := []sessionlog.Usage{response}
 	for _, iteration := range figures.GetArray("iterations") {
 		if jsonl.Is(iteration, "advisor_message", "type") {
 			advice := usage(iteration)
@@ -65,7 +66,7 @@ func usages(v *fastjson.Value, uuid string) []Usage {
 
 // attempts returns what was billed before another model took a response over. The response's own
 // figures leave that out, and an attempt without output is free.
-func attempts(response Usage, iterations []*fastjson.Value) (billed []Usage) {
+func attempts(response sessionlog.Usage, iterations []*fastjson.Value) (billed []sessionlog.Usage) {
 	served := 0
 	for i, iteration := range iterations {
 		if jsonl.Is(iteration, "fallback_message", "type") {
@@ -82,12 +83,12 @@ func attempts(response Usage, iterations []*fastjson.Value) (billed []Usage) {
 	return billed
 }
 
-func usage(v *fastjson.Value) Usage {
+func usage(v *fastjson.Value) sessionlog.Usage {
 	short := jsonl.Count(v, "cache_creation", "ephemeral_5m_input_tokens")
 	long := jsonl.Count(v, "cache_creation", "ephemeral_1h_input_tokens")
 	written := cmp.Or(jsonl.Count(v, "cache_creation_input_tokens"), short+long)
 	long = min(long, written)
-	return Usage{
+	return sessionlog.Usage{
 		Input:        jsonl.Count(v, "input_tokens"),
 		Output:       jsonl.Count(v, "output_tokens"),
 		CacheWrite5m: written - long,
@@ -99,9 +100,9 @@ func usage(v *fastjson.Value) Usage {
 	}
 }
 
-func call(id, tool string, input *fastjson.Value) Call {
-	c := Call{
-		ID: id, Tool: tool, Inputs: InputsOf(input),
+func call(id, tool string, input *fastjson.Value) sessionlog.Call {
+	c := sessionlog.Call{
+		ID: id, Tool: tool, Inputs: sessionlog.InputsOf(input),
 		Path: firstText(input, "file_path", "notebook_path"),
 		Text: firstText(input, "description", "plan", "skill", "query", "url", "pattern"),
 	}
@@ -112,23 +113,23 @@ func call(id, tool string, input *fastjson.Value) Call {
 	case "Bash", "PowerShell":
 		c.Command = jsonl.Text(input, "command")
 	case "Edit":
-		c.Edits = []Edit{edit(input)}
+		c.Edits = []sessionlog.Edit{edit(input)}
 	case "MultiEdit":
 		for _, each := range input.GetArray("edits") {
 			c.Edits = append(c.Edits, edit(each))
 		}
 	case "Write", "NotebookEdit":
-		c.Edits = []Edit{{New: firstText(input, "content", "new_source")}}
+		c.Edits = []sessionlog.Edit{{New: firstText(input, "content", "new_source")}}
 	case "TodoWrite":
 		for _, todo := range input.GetArray("todos") {
-			c.Tasks = append(c.Tasks, Task{Subject: jsonl.Text(todo, "content"), Status: jsonl.Text(todo, "status")})
+			c.Tasks = append(c.Tasks, sessionlog.Task{Subject: jsonl.Text(todo, "content"), Status: jsonl.Text(todo, "status")})
 		}
 	case "TaskCreate", "TaskUpdate":
-		c.Tasks = []Task{{identifier(input.Get("taskId")), jsonl.Text(input, "subject"), jsonl.Text(input, "status")}}
+		c.Tasks = []sessionlog.Task{{ID: identifier(input.Get("taskId")), Subject: jsonl.Text(input, "subject"), Status: jsonl.Text(input, "status")}}
 	}
 	return c
 }
 
-func edit(v *fastjson.Value) Edit {
-	return Edit{jsonl.Text(v, "old_string"), jsonl.Text(v, "new_string")}
+func edit(v *fastjson.Value) sessionlog.Edit {
+	return sessionlog.Edit{Old: jsonl.Text(v, "old_string"), New: jsonl.Text(v, "new_string")}
 }

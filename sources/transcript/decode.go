@@ -9,15 +9,16 @@ import (
 	"github.com/valyala/fastjson"
 
 	"vaultsync/sources/internal/jsonl"
+	"vaultsync/sources/sessionlog"
 )
 
 // A decoder turns the JSON values of one file into records.
 type decoder struct {
-	records    []Record          // of the current line
-	offset     int64             // of the current line
-	last       Record            // for the fields that a line may lack, and to share their strings
-	quiet      map[string]string // the tools of open calls whose output matters only if they fail
-	queued     []Record          // prompts waiting in the input queue
+	records    []sessionlog.Record // of the current line
+	offset     int64               // of the current line
+	last       sessionlog.Record   // for the fields that a line may lack, and to share their strings
+	quiet      map[string]string   // the tools of open calls whose output matters only if they fail
+	queued     []sessionlog.Record // prompts waiting in the input queue
 	queuedFrom int64
 	timer      string // the UUID of the latest line that says that a timer fired
 }
@@ -26,6 +27,8 @@ func (d *decoder) startLine(offset int64) {
 	d.records, d.offset = d.records[:0], offset
 }
 
+// decode skips the other types, of which Claude Code has some forty: they hold its own state, or
+// repeat requests and calls.
 func (d *decoder) decode(v *fastjson.Value, raw []byte) {
 	switch string(v.GetStringBytes("type")) {
 	case "user", "assistant":
@@ -39,20 +42,20 @@ func (d *decoder) decode(v *fastjson.Value, raw []byte) {
 	case "queue-operation":
 		d.queue(v, raw)
 	case "ai-title":
-		d.label(Title, v, raw, "aiTitle")
+		d.label(sessionlog.Title, v, raw, "aiTitle")
 	case "summary":
-		d.label(Title, v, raw, "summary")
+		d.label(sessionlog.Title, v, raw, "summary")
 	case "custom-title":
-		d.label(CustomTitle, v, raw, "customTitle")
+		d.label(sessionlog.CustomTitle, v, raw, "customTitle")
 	case "pr-link":
-		d.label(PullRequest, v, raw, "prUrl")
+		d.label(sessionlog.PullRequest, v, raw, "prUrl")
 	case "":
 		d.flat(v, raw)
 	}
 }
 
-func (d *decoder) header(v *fastjson.Value, raw []byte) Record {
-	r := Record{
+func (d *decoder) header(v *fastjson.Value, raw []byte) sessionlog.Record {
+	r := sessionlog.Record{
 		UUID:       jsonl.Text(v, "uuid"),
 		Session:    shared(v, "sessionId", &d.last.Session),
 		Dir:        shared(v, "cwd", &d.last.Dir),
@@ -82,7 +85,7 @@ func shared(v *fastjson.Value, key string, last *string) string {
 	return *last
 }
 
-func (d *decoder) message(v *fastjson.Value, r Record) {
+func (d *decoder) message(v *fastjson.Value, r sessionlog.Record) {
 	if jsonl.Is(v, "assistant", "type") {
 		d.assistant(v, &r)
 	} else {
@@ -99,7 +102,7 @@ func (d *decoder) system(v *fastjson.Value, raw []byte) {
 		d.timer = jsonl.Text(v, "uuid")
 	case "away_summary":
 		r := d.header(v, raw)
-		r.Kind, r.Text = Status, strings.TrimSpace(settingsHint.ReplaceAllString(jsonl.Text(v, "content"), ""))
+		r.Kind, r.Text = sessionlog.Status, strings.TrimSpace(settingsHint.ReplaceAllString(jsonl.Text(v, "content"), ""))
 		if r.Text != "" {
 			d.records = append(d.records, r)
 		}
@@ -122,7 +125,7 @@ func (d *decoder) progress(v *fastjson.Value, raw []byte) {
 	d.message(inner, r)
 }
 
-func (d *decoder) label(kind Kind, v *fastjson.Value, raw []byte, key string) {
+func (d *decoder) label(kind sessionlog.Kind, v *fastjson.Value, raw []byte, key string) {
 	r := d.header(v, raw)
 	r.Kind, r.Text, r.Name = kind, strings.TrimSpace(jsonl.Text(v, key)), jsonl.Text(v, "leafUuid")
 	if r.Text != "" {
@@ -144,11 +147,11 @@ func (d *decoder) flat(v *fastjson.Value, raw []byte) {
 	case "user":
 		r.Kind, r.Name, r.Text = classify(content, false)
 	case "assistant":
-		r.Kind, r.Text = Reply, content
+		r.Kind, r.Text = sessionlog.Reply, content
 	case "tool_use":
-		r.Kind, r.Calls = Reply, []Call{call("", jsonl.Text(v, "tool"), v.Get("parameters"))}
+		r.Kind, r.Calls = sessionlog.Reply, []sessionlog.Call{call("", jsonl.Text(v, "tool"), v.Get("parameters"))}
 	case "tool_result":
-		r.Results = []Result{{Output: content, Failed: v.GetBool("is_error")}}
+		r.Results = []sessionlog.Result{{Output: content, Failed: v.GetBool("is_error")}}
 	default:
 		return
 	}

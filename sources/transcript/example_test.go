@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 
+	"vaultsync/sources/sessionlog"
 	"vaultsync/sources/transcript"
 )
 
@@ -12,16 +13,16 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	reader, err := transcript.Open(files[0].Path, transcript.Cursor{})
+	reader, err := transcript.Open(files[0], sessionlog.Cursor{})
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer reader.Close()
 	for reader.Next() {
 		switch record := reader.Record(); record.Kind {
-		case transcript.Prompt:
+		case sessionlog.Prompt:
 			fmt.Println("asked:", record.Text)
-		case transcript.Reply:
+		case sessionlog.Reply:
 			fmt.Println("answered in", record.Usage[0].Output, "tokens:", record.Text)
 		}
 	}

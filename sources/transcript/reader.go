@@ -1,33 +1,34 @@
+// Package transcript reads the JSON-lines files in which Claude Code records a session. Package
+// sessionlog describes what it yields.
+//
+// Records come as written: one API response can span several, and a forked session repeats its parent's.
 package transcript
 
-import "vaultsync/sources/internal/jsonl"
+import (
+	"strings"
 
-// A Cursor says how far a file has been read. The zero Cursor is its start.
-type Cursor struct {
-	Offset int64
-	Check  uint64 // of the content before Offset, to notice a rewritten file
+	"vaultsync/sources/internal/jsonl"
+	"vaultsync/sources/sessionlog"
+)
+
+type reader struct {
+	subagent bool
+	lines    *jsonl.Reader
+	decoder  decoder
+	index    int   // of the current record in decoder.records
+	began    int64 // offset of the line that the current record came from
 }
 
-// A Reader yields the records of one file.
-type Reader struct {
-	lines   *jsonl.Reader
-	decoder decoder
-	index   int   // of the current record in decoder.records
-	began   int64 // offset of the line that the current record came from
-}
-
-// Open starts reading path at from. If the file no longer holds what was read before, it starts
-// at the beginning, so records may come twice; their UUID tells.
-func Open(path string, from Cursor) (*Reader, error) {
-	lines, err := jsonl.Open(path, from.Offset, from.Check)
+// Open reads a unit from a cursor, or from its start if it no longer holds what was read before.
+func Open(unit sessionlog.Unit, from sessionlog.Cursor) (sessionlog.Reader, error) {
+	lines, err := jsonl.Open(unit.Path, from.Offset, from.Check)
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{lines: lines}, nil
+	return &reader{lines: lines, subagent: UnitAt(unit.Path).Subagent}, nil
 }
 
-// Next moves to the next record. It returns false at the end of the file or on an error.
-func (r *Reader) Next() bool {
+func (r *reader) Next() bool {
 	for r.index++; r.index >= len(r.decoder.records); {
 		r.began, r.index = r.lines.Offset(), 0
 		r.decoder.startLine(r.began)
@@ -38,12 +39,18 @@ func (r *Reader) Next() bool {
 	return true
 }
 
-// Record returns the current record.
-func (r *Reader) Record() Record { return r.decoder.records[r.index] }
+func (r *reader) Record() *sessionlog.Record {
+	record := &r.decoder.records[r.index]
+	record.UUIDIsLocal = record.Session == "" && strings.HasPrefix(record.UUID, "line-")
+	record.Sidechain = record.Sidechain || r.subagent
+	if record.Headless && isObserver(record.Dir) {
+		record.Text = ""
+	}
+	return record
+}
 
-// Cursor returns where to go on so as to miss no record after the current one. It stays before
-// a last line that is still being written.
-func (r *Reader) Cursor() Cursor {
+// Cursor stays before a last line that is still being written.
+func (r *reader) Cursor() sessionlog.Cursor {
 	offset := r.lines.Offset()
 	if r.index < len(r.decoder.records)-1 {
 		offset = min(offset, r.began)
@@ -51,15 +58,11 @@ func (r *Reader) Cursor() Cursor {
 	if len(r.decoder.queued) > 0 {
 		offset = min(offset, r.decoder.queuedFrom)
 	}
-	return Cursor{offset, r.lines.Check(offset)}
+	return sessionlog.Cursor{Offset: offset, Check: r.lines.Check(offset)}
 }
 
-// Damaged returns how many lines so far held something other than whole records, or were longer
-// than 256 MB. The whole records in a damaged line are still yielded.
-func (r *Reader) Damaged() int { return r.lines.Damaged() }
+func (r *reader) Damaged() int { return r.lines.Damaged() }
 
-// Err returns the error that ended the reading early, if any.
-func (r *Reader) Err() error { return r.lines.Err() }
+func (r *reader) Err() error { return r.lines.Err() }
 
-// Close closes the file.
-func (r *Reader) Close() error { return r.lines.Close() }
+func (r *reader) Close() error { return r.lines.Close() }

@@ -9,11 +9,15 @@ import (
 	"vaultsync/internal/text/redact"
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/internal/patch"
+	"vaultsync/sources/sessionlog"
 )
 
-func (d *decoder) result(block, line *fastjson.Value) Result {
+// InBackground starts the result of a command that goes on.
+const InBackground = "Command running in background"
+
+func (d *decoder) result(block, line *fastjson.Value) sessionlog.Result {
 	detail := line.Get("toolUseResult")
-	r := Result{
+	r := sessionlog.Result{
 		Call:    jsonl.Text(block, "tool_use_id"),
 		Failed:  block.GetBool("is_error"),
 		Created: jsonl.Is(detail, "create", "type"),
@@ -30,6 +34,7 @@ func (d *decoder) result(block, line *fastjson.Value) Result {
 	} else if tool == "Write" && detail.GetObject() == nil {
 		r.Created = strings.HasPrefix(contentText(block.Get("content")), "File created successfully")
 	}
+	r.Background = strings.HasPrefix(r.Output, InBackground)
 	r.Rejected = r.Failed && (jsonl.Is(line, "user-rejected", "toolDenialKind") ||
 		phrase.HasPrefix(r.Output, "The user doesn't want to", "[Request interrupted by user"))
 	if r.Rejected {
@@ -49,7 +54,7 @@ func (d *decoder) result(block, line *fastjson.Value) Result {
 		}
 	}
 	detail.GetObject("answers").Visit(func(question []byte, answer *fastjson.Value) {
-		r.Answers = append(r.Answers, Answer{string(question), withoutPasteTags(jsonl.Text(answer))})
+		r.Answers = append(r.Answers, sessionlog.Answer{Question: string(question), Answer: withoutPasteTags(jsonl.Text(answer))})
 	})
 	return r
 }
@@ -63,13 +68,10 @@ func output(block, detail *fastjson.Value) string {
 	return shown
 }
 
-func editsOf(hunk []*fastjson.Value) (edits []Edit) {
+func editsOf(hunk []*fastjson.Value) []sessionlog.Edit {
 	lines := make([]string, len(hunk))
 	for i, line := range hunk {
 		lines[i] = jsonl.Text(line)
 	}
-	for _, edit := range patch.Hunk(lines) {
-		edits = append(edits, Edit(edit))
-	}
-	return edits
+	return patch.Hunk(lines)
 }

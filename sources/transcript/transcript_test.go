@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"vaultsync/sources/sessionlog"
 )
 
 func user(uuid, content, more string) string {
@@ -34,15 +36,15 @@ func save(t testing.TB, path, content string) string {
 	return path
 }
 
-func readAll(t testing.TB, path string, from Cursor) (records []Record, next Cursor, damaged int) {
+func readAll(t testing.TB, path string, from sessionlog.Cursor) (records []sessionlog.Record, next sessionlog.Cursor, damaged int) {
 	t.Helper()
-	r, err := Open(path, from)
+	r, err := Open(UnitAt(path), from)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer r.Close()
 	for r.Next() {
-		records = append(records, r.Record())
+		records = append(records, *r.Record())
 	}
 	if r.Err() != nil {
 		t.Fatal(r.Err())
@@ -50,7 +52,7 @@ func readAll(t testing.TB, path string, from Cursor) (records []Record, next Cur
 	return records, r.Cursor(), r.Damaged()
 }
 
-func uuids(records []Record) string {
+func uuids(records []sessionlog.Record) string {
 	var all []string
 	for _, r := range records {
 		all = append(all, r.UUID)
@@ -78,7 +80,7 @@ func TestEveryWholeRecordIsRecovered(t *testing.T) {
 		"deep nesting":           {strings.Repeat(`{"a":`, 100_000) + "\n" + a + "\n", "a", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			records, _, damaged := readAll(t, save(t, "", test.content), Cursor{})
+			records, _, damaged := readAll(t, save(t, "", test.content), sessionlog.Cursor{})
 			if got := uuids(records); got != test.want || damaged != test.damaged {
 				t.Errorf("got %q with %d damaged, want %q with %d", got, damaged, test.want, test.damaged)
 			}
@@ -89,7 +91,7 @@ func TestEveryWholeRecordIsRecovered(t *testing.T) {
 func TestAWholeRecordFollowsAHalfCutAnywhere(t *testing.T) {
 	a, b, path := reply("a"), reply("b"), save(t, "", "")
 	for cut := 1; cut < len(a); cut++ {
-		records, _, damaged := readAll(t, save(t, path, a[:cut]+b+"\n"), Cursor{})
+		records, _, damaged := readAll(t, save(t, path, a[:cut]+b+"\n"), sessionlog.Cursor{})
 		if uuids(records) != "b" || damaged != 1 {
 			t.Fatalf("after %q: got %q with %d damaged", a[:cut], uuids(records), damaged)
 		}
@@ -107,7 +109,7 @@ func TestCursorGoesOnOnlyInTheSameContent(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := save(t, "", test.first)
-			_, cursor, _ := readAll(t, path, Cursor{})
+			_, cursor, _ := readAll(t, path, sessionlog.Cursor{})
 			if records, _, damaged := readAll(t, save(t, path, test.second), cursor); uuids(records) != test.want || damaged > 0 {
 				t.Errorf("got %q with %d damaged, want %q", uuids(records), damaged, test.want)
 			}
@@ -118,25 +120,25 @@ func TestCursorGoesOnOnlyInTheSameContent(t *testing.T) {
 func TestOnlyWhatAPersonTypedIsAPrompt(t *testing.T) {
 	for _, test := range []struct {
 		content, more string
-		kind          Kind
+		kind          sessionlog.Kind
 		text          string
 	}{
-		{`"Fix it"`, "", Prompt, "Fix it"},
-		{`"<task-notification> is a tag"`, `,"promptSource":"typed"`, Prompt, "<task-notification> is a tag"},
-		{`[{"type":"text","text":"<ide_opened_file>a.go</ide_opened_file>"},{"type":"text","text":"Why?"}]`, "", Prompt, "Why?"},
-		{`[{"type":"image","source":{"data":"AAAA"}}]`, "", Prompt, "[image]"},
-		{`"<system-reminder>x</system-reminder>"`, "", Injected, ""},
-		{`"Expanded"`, `,"isMeta":true`, Injected, ""},
-		{`"List callers"`, `,"isSidechain":true`, Injected, ""},
-		{`"<local-command-stdout>ok</local-command-stdout>"`, "", Injected, ""},
-		{`"<task-notification>done</task-notification>"`, "", Notification, ""},
-		{`"Wake up"`, `,"origin":{"kind":"scheduler"}`, Notification, ""},
-		{`"[Request interrupted by user for tool use]"`, "", Interrupt, ""},
-		{`"<command-message>m</command-message><command-args>a b</command-args><command-name>/x</command-name>"`, "", Command, "a b"},
-		{`"<bash-input>ls</bash-input>"`, "", Shell, "ls"},
-		{`"Summary"`, `,"isCompactSummary":true`, Compaction, "Summary"},
+		{`"Fix it"`, "", sessionlog.Prompt, "Fix it"},
+		{`"<task-notification> is a tag"`, `,"promptSource":"typed"`, sessionlog.Prompt, "<task-notification> is a tag"},
+		{`[{"type":"text","text":"<ide_opened_file>a.go</ide_opened_file>"},{"type":"text","text":"Why?"}]`, "", sessionlog.Prompt, "Why?"},
+		{`[{"type":"image","source":{"data":"AAAA"}}]`, "", sessionlog.Prompt, "[image]"},
+		{`"<system-reminder>x</system-reminder>"`, "", sessionlog.Injected, ""},
+		{`"Expanded"`, `,"isMeta":true`, sessionlog.Injected, ""},
+		{`"List callers"`, `,"isSidechain":true`, sessionlog.Injected, ""},
+		{`"<local-command-stdout>ok</local-command-stdout>"`, "", sessionlog.Injected, ""},
+		{`"<task-notification>done</task-notification>"`, "", sessionlog.Notification, ""},
+		{`"Wake up"`, `,"origin":{"kind":"scheduler"}`, sessionlog.Notification, ""},
+		{`"[Request interrupted by user for tool use]"`, "", sessionlog.Interrupt, ""},
+		{`"<command-message>m</command-message><command-args>a b</command-args><command-name>/x</command-name>"`, "", sessionlog.Command, "a b"},
+		{`"<bash-input>ls</bash-input>"`, "", sessionlog.Shell, "ls"},
+		{`"Summary"`, `,"isCompactSummary":true`, sessionlog.Compaction, "Summary"},
 	} {
-		records, _, _ := readAll(t, save(t, "", user("u", test.content, test.more)), Cursor{})
+		records, _, _ := readAll(t, save(t, "", user("u", test.content, test.more)), sessionlog.Cursor{})
 		if len(records) != 1 || records[0].Kind != test.kind || records[0].Text != test.text {
 			t.Errorf("%s%s: got %+v", test.content, test.more, records)
 		}
@@ -147,9 +149,9 @@ func TestAQueuedPromptIsFoundAcrossTwoReads(t *testing.T) {
 	enqueue := `{"type":"queue-operation","operation":"enqueue","sessionId":"s","content":"check again"}` + "\n"
 	for ending, want := range map[string]int{`"operation":"remove"`: 1, `"operation":"dequeue"`: 0, `"operation":"remove","content":"check again"`: 0} {
 		path := save(t, "", enqueue)
-		_, cursor, _ := readAll(t, path, Cursor{})
+		_, cursor, _ := readAll(t, path, sessionlog.Cursor{})
 		records, _, _ := readAll(t, save(t, path, enqueue+`{"type":"queue-operation",`+ending+"}\n"), cursor)
-		if len(records) != want || want == 1 && (records[0].Kind != QueuedPrompt || records[0].Text != "check again") {
+		if len(records) != want || want == 1 && (records[0].Kind != sessionlog.QueuedPrompt || records[0].Text != "check again") {
 			t.Errorf("%s: got %+v", ending, records)
 		}
 	}
@@ -159,9 +161,9 @@ func TestUsageIsReadWhateverItsSpelling(t *testing.T) {
 	line := `{"type":"assistant","uuid":"a","timestamp":1794312000000,"requestId":"r","message":{"model":"m","stop_reason":"end_turn","usage":{` +
 		`"input_tokens":"12","output_tokens":3.0,"cache_read_input_tokens":-1,"cache_creation_input_tokens":100,` +
 		`"cache_creation":{"ephemeral_1h_input_tokens":80},"speed":"fast","inference_geo":"us","server_tool_use":{"web_search_requests":2}}}}`
-	records, _, _ := readAll(t, save(t, "", line), Cursor{})
-	want := Usage{ID: "r", Request: "r", Model: "m", Finished: true, Fast: true, US: true, Input: 12, Output: 3, CacheWrite5m: 20, CacheWrite1h: 80, WebSearches: 2}
-	if !slices.Equal(records[0].Usage, []Usage{want}) || !records[0].At.Equal(time.Date(2026, 11, 10, 12, 0, 0, 0, time.UTC)) {
+	records, _, _ := readAll(t, save(t, "", line), sessionlog.Cursor{})
+	want := sessionlog.Usage{ID: "r", Request: "r", Model: "m", Finished: true, Fast: true, US: true, Input: 12, Output: 3, CacheWrite5m: 20, CacheWrite1h: 80, WebSearches: 2}
+	if !slices.Equal(records[0].Usage, []sessionlog.Usage{want}) || !records[0].At.Equal(time.Date(2026, 11, 10, 12, 0, 0, 0, time.UTC)) {
 		t.Errorf("got %+v", records[0])
 	}
 }
@@ -170,9 +172,9 @@ func TestFlatForm(t *testing.T) {
 	records, _, _ := readAll(t, save(t, "", `{"role":"user","content":"Deploy","timestamp":"2026-02-13T15:30:00"}
 {"role":"tool_use","tool":"Bash","parameters":{"command":"make"}}
 {"role":"tool_use","tool":"Bash","parameters":{"command":"make"}}
-{"role":"tool_result","content":"built"}`), Cursor{})
-	if len(records) != 4 || records[0].Kind != Prompt || records[1].Calls[0].Command != "make" || records[1].UUID == records[2].UUID ||
-		!reflect.DeepEqual(records[3].Results, []Result{{Output: "built"}}) || records[3].At.Hour() != 15 {
+{"role":"tool_result","content":"built"}`), sessionlog.Cursor{})
+	if len(records) != 4 || records[0].Kind != sessionlog.Prompt || records[1].Calls[0].Command != "make" || records[1].UUID == records[2].UUID ||
+		!reflect.DeepEqual(records[3].Results, []sessionlog.Result{{Output: "built"}}) || records[3].At.Hour() != 15 {
 		t.Errorf("got %+v", records)
 	}
 }
@@ -203,7 +205,7 @@ func FuzzReader(f *testing.F) {
 	path := save(f, "", "")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		content := string(bytes.Clone(data)) + "\n" + user("last", `"Hello"`, "") + "\n"
-		records, cursor, _ := readAll(t, save(t, path, content), Cursor{})
+		records, cursor, _ := readAll(t, save(t, path, content), sessionlog.Cursor{})
 		if len(records) == 0 || records[len(records)-1].UUID != "last" || cursor.Offset != int64(len(content)) {
 			t.Fatalf("got %q up to %d of %d", uuids(records), cursor.Offset, len(content))
 		}

@@ -1,15 +1,19 @@
 package transcript
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 
 	"vaultsync/internal/text/phrase"
+	"vaultsync/sources/internal/host"
 	"vaultsync/sources/internal/jsonl"
+	"vaultsync/sources/sessionlog"
 
 	"github.com/valyala/fastjson"
 )
 
-func (d *decoder) user(v *fastjson.Value, r *Record) {
+func (d *decoder) user(v *fastjson.Value, r *sessionlog.Record) {
 	content := v.Get("message", "content")
 	for _, block := range content.GetArray() {
 		if jsonl.Is(block, "tool_result", "type") {
@@ -19,41 +23,42 @@ func (d *decoder) user(v *fastjson.Value, r *Record) {
 	switch {
 	case len(r.Results) > 0, r.Sidechain:
 	case v.GetBool("isCompactSummary"):
-		r.Kind, r.Text = Compaction, contentText(content)
+		r.Kind, r.Text = sessionlog.Compaction, contentText(content)
 	default:
 		said := contentText(content)
 		r.Kind, r.Name, r.Text = d.input(v, v, said)
 		if strings.HasPrefix(said, "<bash-stdout>") {
 			r.Printed = between(said, "bash-stdout")
 		}
-		if r.Kind == Prompt || r.Kind == Command {
-			r.Parent, r.Headless = jsonl.Text(v, "parentUuid"), r.Headless && !isHosted(r.Dir, said)
+		if r.Kind == sessionlog.Prompt || r.Kind == sessionlog.Command {
+			r.Parent, r.Headless = jsonl.Text(v, "parentUuid"), r.Headless && !isHosted(v, said)
+			r.MayBeProgram = r.Headless && isSDK(v)
 		}
 	}
-	if r.Kind == Prompt || r.Kind == AutomaticPrompt {
+	if r.Kind == sessionlog.Prompt || r.Kind == sessionlog.AutomaticPrompt {
 		d.queued = nil
 	}
 }
 
 // input says what some input is, and who sent it. Its marks are on the line or, if it came
 // mid-turn, on the line's attachment. Older releases mark nothing.
-func (d *decoder) input(line, marks *fastjson.Value, content string) (kind Kind, name, words string) {
+func (d *decoder) input(line, marks *fastjson.Value, content string) (kind sessionlog.Kind, name, words string) {
 	origin, source := jsonl.Text(marks, "origin", "kind"), jsonl.Text(marks, "promptSource")
 	timed := jsonl.Text(marks, "scheduledTaskId") != "" || d.timer != "" && jsonl.Is(line, d.timer, "parentUuid") && origin != "human"
 	meta := marks.GetBool("isMeta")
 	if meta && !timed && origin != "channel" && origin != "peer" {
-		return Injected, "", ""
+		return sessionlog.Injected, "", ""
 	}
 	kind, name, words = classify(content, source == "typed" || source == "queued")
-	automatic := timed || origin == "" && source != "system" && isSDK(line) && !isHosted(d.last.Dir, content)
+	automatic := timed || origin == "" && source != "system" && isSDK(line) && isObserver(d.last.Dir)
 	switch {
-	case kind == Command && automatic:
-		return AutomaticCommand, name, words
-	case kind != Prompt, origin == "channel":
+	case kind == sessionlog.Command && automatic:
+		return sessionlog.AutomaticCommand, name, words
+	case kind != sessionlog.Prompt, origin == "channel":
 	case automatic:
-		return AutomaticPrompt, "", words
+		return sessionlog.AutomaticPrompt, "", words
 	case origin != "" && origin != "human", source == "system":
-		return Notification, "", ""
+		return sessionlog.Notification, "", ""
 	}
 	return kind, name, words
 }
@@ -78,51 +83,62 @@ func isHeadless(line *fastjson.Value) bool {
 	return !jsonl.Is(line, "human", "origin", "kind")
 }
 
-// isHosted recognises what a person typed in an app that marks no origin. Conductor puts its
-// preamble before the first prompt only, so its folder stands for the others.
-func isHosted(dir, content string) bool {
-	return strings.Contains(dir, "/conductor/workspaces/") || phrase.HasPrefix(strings.TrimSpace(content), "<system_instruction>", "<system-instruction>")
+// isHosted recognises what a person typed in an app that marks no origin. Apps put their blocks on
+// some prompts only, so the folder stands for the others: Conductor's own, or for Claudian a vault.
+func isHosted(line *fastjson.Value, content string) bool {
+	dir := jsonl.Text(line, "cwd")
+	_, tagged := host.Typed(content)
+	return tagged || phrase.HasPrefix(strings.TrimSpace(content), "<system_instruction>", "<system-instruction>") ||
+		strings.Contains(dir, "/conductor/workspaces/") || jsonl.Is(line, "sdk-ts", "entrypoint") && isVault(dir)
+}
+
+func isVault(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ".obsidian"))
+	return err == nil && filepath.IsAbs(dir)
 }
 
 // classify says what a user line's text is. Text known to be typed is a prompt however it starts,
 // unless a wrapper names another sender.
-func classify(content string, typed bool) (kind Kind, name, words string) {
+func classify(content string, typed bool) (kind sessionlog.Kind, name, words string) {
+	if !typed {
+		content, _ = host.Typed(content)
+	}
 	content = withoutPreamble(withoutEditorBlocks(content), typed)
 	switch {
 	case content == "":
-		return Injected, "", ""
+		return sessionlog.Injected, "", ""
 	case phrase.HasPrefix(content, "<teammate-message ", "<cross-session-message ", agentBanner):
-		return AutomaticPrompt, attribute(content, "summary"), agentMessage(content)
+		return sessionlog.AutomaticPrompt, attribute(content, "summary"), agentMessage(content)
 	case phrase.HasPrefix(content, "<scheduled-task "):
-		return AutomaticPrompt, attribute(content, "name"), scheduledTask(content)
+		return sessionlog.AutomaticPrompt, attribute(content, "name"), scheduledTask(content)
 	case phrase.HasPrefix(content, "<channel source="):
-		return Prompt, "", inside(content, "channel")
+		return sessionlog.Prompt, "", inside(content, "channel")
 	case typed:
 	case phrase.HasPrefix(content, "<command-name>", "<command-message>", "<command-args>"):
 		name = "/" + strings.TrimPrefix(between(content, "command-name"), "/")
-		return Command, name, withoutPasteTags(between(content, "command-args"))
+		return sessionlog.Command, name, withoutPasteTags(between(content, "command-args"))
 	case phrase.HasPrefix(content, "<bash-input>"):
-		return Shell, "", withoutPasteTags(between(content, "bash-input"))
+		return sessionlog.Shell, "", withoutPasteTags(between(content, "bash-input"))
 	case phrase.HasPrefix(content, "<user-memory-input>"):
-		return Prompt, "", between(content, "user-memory-input")
+		return sessionlog.Prompt, "", between(content, "user-memory-input")
 	case phrase.HasPrefix(content, "[Request interrupted by user"):
-		return Interrupt, "", ""
+		return sessionlog.Interrupt, "", ""
 	case phrase.HasPrefix(content, "<task-notification>", "<bash-notification>", "<agent-notification>"):
-		return Notification, "", ""
+		return sessionlog.Notification, "", ""
 	case phrase.HasPrefix(content, "This session is being continued from a previous conversation"):
-		return Compaction, "", content
+		return sessionlog.Compaction, "", content
 	case phrase.HasPrefix(content, "<local-command-", "<bash-stdout>", "<bash-stderr>", "<user-prompt-submit-hook>",
 		"Caveat: The messages below were generated", "Stop hook feedback:"):
-		return Injected, "", ""
+		return sessionlog.Injected, "", ""
 	}
-	return Prompt, "", withoutPasteTags(content)
+	return sessionlog.Prompt, "", withoutPasteTags(content)
 }
 
 func (d *decoder) localCommand(v *fastjson.Value, raw []byte) {
 	r := d.header(v, raw)
-	r.Local = true
+	r.Passive = true
 	r.Kind, r.Name, r.Text = classify(jsonl.Text(v, "content"), false)
-	if r.Kind == Command {
+	if r.Kind == sessionlog.Command {
 		d.records = append(d.records, r)
 	}
 }
@@ -133,8 +149,8 @@ func (d *decoder) attachment(v *fastjson.Value, raw []byte) {
 		return
 	}
 	r := d.header(v, raw)
-	if kind, _, words := d.input(v, attached, contentText(attached.Get("prompt"))); kind == Prompt && !r.Sidechain {
-		r.Kind, r.Text = MidTurnPrompt, words
+	if kind, _, words := d.input(v, attached, contentText(attached.Get("prompt"))); kind == sessionlog.Prompt && !r.Sidechain {
+		r.Kind, r.Text = sessionlog.MidTurnPrompt, words
 		d.records = append(d.records, r)
 	}
 }
@@ -150,13 +166,17 @@ func (d *decoder) queue(v *fastjson.Value, raw []byte) {
 		return
 	}
 	kind, _, words := classify(contentText(v.Get("content")), false)
-	if kind != Prompt || phrase.HasPrefix(words, "/", "{") {
+	if kind != sessionlog.Prompt || phrase.HasPrefix(words, "/", "{") {
 		return
 	}
 	if len(d.queued) == 0 {
 		d.queuedFrom = d.offset
 	}
 	r := d.header(v, raw)
-	r.Kind, r.Text = QueuedPrompt, words
+	r.Kind, r.Text = sessionlog.QueuedPrompt, words
 	d.queued = append(d.queued, r)
 }
+
+// isObserver recognises the sessions of claude-mem. Their words retell those of other projects,
+// excluded ones too.
+func isObserver(dir string) bool { return strings.HasSuffix(dir, "observer-sessions") }

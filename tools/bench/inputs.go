@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"vaultsync/internal/demo/sample"
+	"vaultsync/sources/sessionlog"
 	"vaultsync/sources/transcript"
 )
 
@@ -36,15 +37,15 @@ func appendTo(path string, content io.Reader) error {
 
 // addTurn appends a prompt, an edit, a commit and an answer to a transcript.
 func addTurn(path string) error {
-	reader, err := transcript.Open(path, transcript.Cursor{})
+	reader, err := transcript.Open(transcript.UnitAt(path), sessionlog.Cursor{})
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
-	var last transcript.Record
+	var last sessionlog.Record
 	for reader.Next() {
 		if record := reader.Record(); record.Dir != "" {
-			last = record
+			last = *record
 		}
 	}
 	turn := sample.New(last.Session, last.Dir, last.At.Add(time.Minute)).Prompt("Add a changelog entry.").

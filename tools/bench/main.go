@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"vaultsync/internal/ledger"
+	"vaultsync/sources/sessionlog"
 	"vaultsync/sources/transcript"
 )
 
@@ -83,7 +84,7 @@ func (b *bench) main() (err error) {
 			return err
 		}
 	}
-	largest := slices.MaxFunc(files, func(x, y transcript.File) int { return cmp.Compare(x.Size, y.Size) })
+	largest := slices.MaxFunc(files, func(x, y sessionlog.Unit) int { return cmp.Compare(x.Size, y.Size) })
 	// The first round warms the page cache, and is not counted.
 	for round := range b.runs + 1 {
 		if round <= 1 {
@@ -97,7 +98,7 @@ func (b *bench) main() (err error) {
 }
 
 // round runs every case once, so that a slow spell of the machine falls on all alike.
-func (b *bench) round(dir string, largest transcript.File, last bool) error {
+func (b *bench) round(dir string, largest sessionlog.Unit, last bool) error {
 	vault, extra := filepath.Join(dir, "vault"), filepath.Join(dir, "extra")
 	err := errors.Join(os.MkdirAll(vault, 0o700), os.MkdirAll(extra, 0o700))
 	run := func(name string, argv ...string) {
@@ -169,7 +170,7 @@ func (b *bench) median(name string) measure {
 	return measure{wall, cpu, all[len(all)/2].peak}
 }
 
-func (b *bench) print(files []transcript.File) error {
+func (b *bench) print(files []sessionlog.Unit) error {
 	fmt.Println("| Work | Wall time | Against ccusage | CPU time | Peak memory |\n| --- | ---: | ---: | ---: | ---: |")
 	for _, name := range b.names {
 		m, ratio := b.median(name), "–"

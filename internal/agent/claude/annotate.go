@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/event"
 	"vaultsync/internal/text/phrase"
+	"vaultsync/sources/transcript"
 )
 
 var tools = map[string]event.ToolKind{
@@ -21,8 +23,6 @@ var tools = map[string]event.ToolKind{
 var localCommands = []string{"/compact", "/clear", "/model", "/effort", "/mcp", "/rename", "/resume", "/usage", "/cost",
 	"/context", "/stats", "/status", "/config", "/permissions", "/login", "/exit", "/branch", "/fast"}
 
-const inBackground = "Command running in background"
-
 var errorTags = strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "")
 
 // Annotate implements agent.Agent.
@@ -35,6 +35,7 @@ func (Agent) Annotate(e *event.Event) {
 	case event.Result:
 		annotateResult(e)
 	}
+	e.Bookkeeping = agent.BookkeepingOf(e)
 }
 
 func annotateCall(e *event.Event) {
@@ -46,7 +47,7 @@ func annotateCall(e *event.Event) {
 }
 
 func annotateResult(e *event.Event) {
-	e.Background = e.Background || strings.Contains(e.Text, inBackground) // Format 1 has no such flag.
+	e.Background = e.Background || strings.Contains(e.Text, transcript.InBackground) // Format 1 has no such flag.
 	if !e.Failed {
 		return
 	}

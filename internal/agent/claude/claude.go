@@ -11,6 +11,7 @@ import (
 	"vaultsync/internal/agent"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/usage"
+	"vaultsync/sources/sessionlog"
 	"vaultsync/sources/statscache"
 	"vaultsync/sources/transcript"
 )
@@ -20,37 +21,25 @@ type Agent struct{}
 
 // Info implements agent.Agent.
 func (Agent) Info() agent.Info {
-	return agent.Info{Name: usage.Claude, Resume: "claude --resume", Watch: agent.Below("projects", "stats-cache.json"),
-		Totals: "stats-cache.json", ReadTotals: readStatsCache}
+	return agent.Info{Name: usage.Claude, Label: "Claude", Resume: "claude --resume", Tools: tools,
+		Variable: func(home string) (string, string) { return "CLAUDE_CONFIG_DIR", home },
+		Watch:    agent.Below("projects", "stats-cache.json"),
+		Totals:   "stats-cache.json", ReadTotals: readStatsCache}
 }
 
 // List implements agent.Agent.
-func (Agent) List(home string) ([]agent.Unit, error) {
-	files, err := transcript.List(home)
-	units := make([]agent.Unit, len(files))
-	for i, file := range files {
-		units[i] = UnitAt(file.Path)
-		units[i].Size, units[i].Modified = file.Size, file.Modified
-	}
-	return units, err
-}
+func (Agent) List(home string) ([]sessionlog.Unit, error) { return transcript.List(home) }
 
-// UnitAt returns what a transcript's path says of it.
-func UnitAt(path string) agent.Unit {
-	slashed := filepath.ToSlash(path)
-	inHome := slashed[max(0, strings.LastIndex(slashed, "/projects/")):] // The folders above may have any name.
-	if before, _, found := strings.Cut(inHome, "/subagents/"); found {
-		return agent.Unit{Path: path, Session: filepath.Base(before), Subagent: true}
-	}
-	name := strings.TrimSuffix(filepath.Base(path), ".jsonl")
-	return agent.Unit{Path: path, Session: name, Subagent: strings.HasPrefix(name, "agent-")}
+// Open implements agent.Agent.
+func (Agent) Open(unit sessionlog.Unit, from sessionlog.Cursor) (sessionlog.Reader, error) {
+	return transcript.Open(unit, from)
 }
 
 // Subagents returns the transcripts of the subagents of the session whose own is at path.
-func Subagents(path string) (units []agent.Unit) {
+func Subagents(path string) (units []sessionlog.Unit) {
 	_ = filepath.WalkDir(filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents"), func(path string, _ fs.DirEntry, _ error) error {
 		if strings.HasSuffix(path, ".jsonl") {
-			units = append(units, UnitAt(path))
+			units = append(units, transcript.UnitAt(path))
 		}
 		return nil
 	})

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/event"
+	"vaultsync/sources/sessionlog"
 )
 
 func TestAnnotate(t *testing.T) {
@@ -44,7 +44,7 @@ func TestAnnotate(t *testing.T) {
 func TestListSaysWhoseEachTranscriptIs(t *testing.T) {
 	for _, folder := range []string{"claude", "subagents/claude"} {
 		home, files := filepath.Join(t.TempDir(), folder), fstest.MapFS{"projects/p/notes.txt": {}, "history.jsonl": {}}
-		want := []agent.Unit{
+		want := []sessionlog.Unit{
 			{Path: "projects/p/A.jsonl", Session: "A"},
 			{Path: "projects/p/A/subagents/workflows/w/x.jsonl", Session: "A", Subagent: true},
 			{Path: "projects/p/agent-1.jsonl", Session: "agent-1", Subagent: true},

@@ -23,6 +23,7 @@ const (
 	Result      // of the Call with the same ID; Text is an excerpt of its output, and Code replaces the call's
 	Answer      // the person's, in Text, to the question in Name
 	Status      // the agent's own word on the goal, the state and the next action, in Text
+	Rewind      // you took back the turns that began at the instant in ID or later
 )
 
 // A ToolKind says what a tool does, whatever an agent calls it.
@@ -41,6 +42,15 @@ const (
 	UseWeb
 	UseMCP
 	UseSkill
+)
+
+// Bookkeeping says that a command or a call does vaultsync's own business. The zero value is any other.
+type Bookkeeping uint8
+
+// The kinds of bookkeeping.
+const (
+	KeepsLog Bookkeeping = iota + 1
+	TakesCheckpoint
 )
 
 // An Event is one step of a session.
@@ -72,6 +82,7 @@ type Event struct {
 	// Housekeeping marks what is the agent's own business and no part of the work: a command that it
 	// handles itself, a call on its own files, a failure that it recovers from unasked.
 	Housekeeping bool
+	Bookkeeping  Bookkeeping
 	WholeFile    bool   // the call gives a file's whole text: its Code and Added hold only if it Created the file
 	Detail       string // an MCP call's server and tool, with a space between; what was said in rejecting a call
 }

@@ -8,11 +8,12 @@ import (
 	"vaultsync/internal/agent/adapter"
 	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/config"
+	"vaultsync/internal/history/usage"
 )
 
 var all = []agent.Agent{claude.Agent{}, adapter.Codex, adapter.OpenCode, adapter.Gemini, adapter.Pi}
 
-// Named returns the agent of that name. What names none is Claude's.
+// Named returns the agent of that name. One that only a later release knows is read as Claude.
 func Named(name string) agent.Agent {
 	for _, a := range all {
 		if a.Info().Name == name {
@@ -30,10 +31,13 @@ func Names() (names []string) {
 	return names
 }
 
-// Label returns what notes call the agent of a session. For Claude, which they take for granted, it
-// is empty. An agent that only a later release knows goes by its name.
+// Label returns the name that notes and templates add to a session, which they leave out for Claude.
+// An agent that only a later release knows goes by its name.
 func Label(name string) string {
-	if info := Named(name).Info(); info.Name == name {
+	switch info := Named(name).Info(); name {
+	case usage.Claude:
+		return ""
+	case info.Name:
 		return info.Label
 	}
 	return name
@@ -45,6 +49,7 @@ func Homes(c *config.Config) (homes []agent.Home) {
 		for _, place := range c.Places(name) {
 			for _, dir := range place.Dirs {
 				home := agent.Home{Agent: Named(name), Dir: dir}
+				home.Unusual = !c.IsUsualHome(home.Info().Name, dir)
 				if !slices.Contains(homes, home) {
 					homes = append(homes, home)
 				}

@@ -1,18 +1,14 @@
 package usage
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
 
-// Claude is the agent of a tally that names none, as those from before there were others don't.
+// Claude is the name of the agent Claude Code.
 const Claude = "claude"
-
-// AgentName returns the name of the session's agent.
-func (t *Tally) AgentName() string { return cmp.Or(t.Agent, Claude) }
 
 const shortLength = 8
 
@@ -20,7 +16,7 @@ const shortLength = 8
 // it is the end, since most begin their ids with the time.
 func (t *Tally) ShortID() string {
 	id := t.SessionID()
-	if t.Agent == "" {
+	if t.Agent == Claude {
 		return id[:min(shortLength, len(id))]
 	}
 	return id[max(0, len(id)-shortLength):]

@@ -123,6 +123,7 @@ func (c *counter) countResponses() {
 			}
 			slot := c.slot(owner.mark, at, classOf(figures))
 			slot.Responses++
+			slot.Estimate += figures.Estimate
 			slot.Add(figures.Tokens)
 			if !owner.mark.Sidechain && figures.ID == owner.mark.Responses[0].ID {
 				c.answered = append(c.answered, slottedReply{reply{owner, figures}, slot})
@@ -149,10 +150,11 @@ func (c *counter) countCalls() {
 // countPrompts files each prompt under the model that answered it.
 func (c *counter) countPrompts() {
 	attached := slices.ContainsFunc(c.own, func(m *Mark) bool { return m.MidTurn && !m.Queued })
-	for _, m := range c.own {
-		if !m.Prompt || m.Queued && attached {
-			continue
-		}
+	prompts := slices.DeleteFunc(slices.Clone(c.own), func(m *Mark) bool { return !m.Prompt || m.Queued && attached })
+	if len(prompts) == 1 && prompts[0].MayBeProgram {
+		return
+	}
+	for _, m := range prompts {
 		c.slot(m, m.At, c.classAfter(m.At)).Prompts++
 	}
 }

@@ -39,11 +39,15 @@ func unpackTokens(r *pack.Reader) Tokens {
 	return Tokens{r.Int(), r.Int(), r.Int(), r.Int(), r.Int(), r.Int()}
 }
 
+// PerDollar is how many units of an estimate make a US dollar.
+const PerDollar = 1e6
+
 // A Response is what one line says about an API response.
 type Response struct {
 	ID                            uint64
 	Model                         string
-	Requested, Finished, Fast, US bool // Requested: the line has a request id
+	Requested, Finished, Fast, US bool  // Requested: the line has a request id
+	Estimate                      int64 // the agent's own reckoning of the cost, in units of 1/PerDollar
 	Tokens
 }
 
@@ -59,17 +63,18 @@ func (r *Response) inputKey() uint64 {
 
 // A Mark is what counts about one transcript line.
 type Mark struct {
-	Line      uint64
-	At        int64 // Unix milliseconds
-	Active    bool  // a user or assistant line
-	Prompt    bool  // the person's
-	Automatic bool  // it starts a turn that a timer, a program or another agent asked for
-	MidTurn   bool
-	Queued    bool
-	Copy      bool // it is marked as copied from another session
-	Sidechain bool
-	Calls     []uint64
-	Responses []Response
+	Line         uint64
+	At           int64 // Unix milliseconds
+	Active       bool  // a user or assistant line
+	Prompt       bool  // the person's
+	Automatic    bool  // it starts a turn that a timer, a program or another agent asked for
+	MayBeProgram bool  // the prompt is a program's if the session has no other
+	MidTurn      bool
+	Queued       bool
+	Copy         bool // it is marked as copied from another session
+	Sidechain    bool
+	Calls        []uint64
+	Responses    []Response
 }
 
 // Tokens returns the sum of the line's responses.
@@ -157,7 +162,7 @@ func (m *Marks) Pack() []byte {
 		w.Hash(l.Line)
 		w.Int(l.At - at)
 		at = l.At
-		w.Flags(l.Active, l.Prompt, l.MidTurn, l.Queued, l.Copy, l.Sidechain, l.Automatic)
+		w.Flags(l.Active, l.Prompt, l.MidTurn, l.Queued, l.Copy, l.Sidechain, l.Automatic, l.MayBeProgram)
 		w.Count(len(l.Calls))
 		for _, call := range l.Calls {
 			w.Hash(call)
@@ -165,7 +170,10 @@ func (m *Marks) Pack() []byte {
 		w.Count(len(l.Responses))
 		for _, r := range l.Responses {
 			w.Hash(r.ID)
-			w.Flags(r.Requested, r.Finished, r.Fast, r.US, r.Model != model)
+			w.Flags(r.Requested, r.Finished, r.Fast, r.US, r.Model != model, r.Estimate > 0)
+			if r.Estimate > 0 {
+				w.Int(r.Estimate)
+			}
 			if r.Model != model {
 				model = r.Model
 				w.String(model)
@@ -210,13 +218,17 @@ func UnpackMarks(data []byte) (*Marks, error) {
 		l.Line = r.Hash()
 		at += r.Int()
 		l.At = at
-		r.Flags(&l.Active, &l.Prompt, &l.MidTurn, &l.Queued, &l.Copy, &l.Sidechain, &l.Automatic)
+		r.Flags(&l.Active, &l.Prompt, &l.MidTurn, &l.Queued, &l.Copy, &l.Sidechain, &l.Automatic, &l.MayBeProgram)
 		for range r.Count() {
 			l.Calls = append(l.Calls, r.Hash())
 		}
 		for range r.Count() {
-			response, newModel := Response{ID: r.Hash()}, false
-			r.Flags(&response.Requested, &response.Finished, &response.Fast, &response.US, &newModel)
+			response := Response{ID: r.Hash()}
+			var newModel, estimated bool
+			r.Flags(&response.Requested, &response.Finished, &response.Fast, &response.US, &newModel, &estimated)
+			if estimated {
+				response.Estimate = r.Int()
+			}
 			if newModel {
 				model = r.String()
 			}

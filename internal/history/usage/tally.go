@@ -19,7 +19,7 @@ const GPTStep = 272_000
 // A Tally is what a session did itself in one project: copies are left out. Machine records store it as JSON.
 type Tally struct {
 	Session string `json:"session"`         // as PartID gives it
-	Agent   string `json:"agent,omitempty"` // empty for Claude
+	Agent   string `json:"agent,omitempty"` // a machine record leaves Claude's out
 	Title   string `json:"title,omitempty"`
 	Custom  bool   `json:"custom,omitempty"` // the person chose the title
 	Parent  string `json:"parent,omitempty"` // the session that it was forked from
@@ -74,7 +74,8 @@ type Slot struct {
 	Class
 	Copied    bool  `json:"borrowed,omitempty"` // it lies before the tally's CopiedUntil
 	Subagent  bool  `json:"subagent,omitempty"`
-	Rebuilt   int64 `json:"rebuilt,omitempty"` // tokens written to the cache again, because it had expired
+	Rebuilt   int64 `json:"rebuilt,omitempty"`  // tokens written to the cache again, because it had expired
+	Estimate  int64 `json:"estimate,omitempty"` // the sum of its responses'
 	Prompts   int64 `json:"prompts,omitempty"`
 	Responses int64 `json:"responses,omitempty"`
 	Calls     int64 `json:"calls,omitempty"`
@@ -168,7 +169,10 @@ func (t *Tally) Pack() []byte {
 	w.Count(len(t.Slots))
 	for _, s := range t.Slots {
 		w.String(s.Model)
-		w.Flags(s.Fast, s.US, s.Copied, s.Subagent, s.Rebuilt > 0, s.LongGPT)
+		w.Flags(s.Fast, s.US, s.Copied, s.Subagent, s.Rebuilt > 0, s.LongGPT, s.Estimate > 0)
+		if s.Estimate > 0 {
+			w.Int(s.Estimate)
+		}
 		if s.Rebuilt > 0 {
 			w.Int(s.Rebuilt)
 		}
@@ -224,8 +228,11 @@ func UnpackTally(data []byte) (Tally, error) {
 	for i := range t.Slots {
 		s := &t.Slots[i]
 		s.Model = r.String()
-		var rebuilt bool
-		r.Flags(&s.Fast, &s.US, &s.Copied, &s.Subagent, &rebuilt, &s.LongGPT)
+		var rebuilt, estimated bool
+		r.Flags(&s.Fast, &s.US, &s.Copied, &s.Subagent, &rebuilt, &s.LongGPT, &estimated)
+		if estimated {
+			s.Estimate = r.Int()
+		}
 		if rebuilt {
 			s.Rebuilt = r.Int()
 		}
@@ -236,6 +243,7 @@ func UnpackTally(data []byte) (Tally, error) {
 	if r.More() { // Format 1 ends here, and format 2 here or after the agent.
 		t.Agent = r.String()
 	}
+	t.Agent = cmp.Or(t.Agent, Claude)
 	if r.More() {
 		t.Real, t.Began, t.Remote, t.Birth = r.String(), r.String(), r.Hash(), r.Hash()
 		t.Withheld, t.Gaps = unpackSpans(r), unpackSpans(r)

@@ -6,12 +6,13 @@ import (
 	"testing"
 	"time"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/claude"
 	"vaultsync/internal/demo/sample"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/project"
 	"vaultsync/internal/text/redact"
+	"vaultsync/sources/sessionlog"
+	"vaultsync/sources/transcript"
 )
 
 func TestWhatWasPrintedIsNotRepeated(t *testing.T) {
@@ -32,7 +33,7 @@ func TestWhatWasPrintedIsNotRepeated(t *testing.T) {
 		if err := s.Close("I connected with " + password + ".").Save(home); err != nil {
 			t.Fatal(err)
 		}
-		events, _, err := ingest.Condense(claude.Agent{}, []agent.Unit{claude.UnitAt(s.Path(home))}, &redact.Redactor{}, project.NewResolver(project.Rules{}, project.Memory{}))
+		events, _, err := ingest.Condense(claude.Agent{}, []sessionlog.Unit{transcript.UnitAt(s.Path(home))}, &redact.Redactor{}, project.NewResolver(project.Rules{}, project.Memory{}))
 		if got := fmt.Sprint(events); err != nil || strings.Contains(got, password) || !strings.Contains(got, "I connected with [redacted].") {
 			t.Errorf("%s: got %s, %v", name, got, err)
 		}

@@ -42,6 +42,9 @@ func (s Sheet) Cells(withClient bool) (headings []string, rows [][]string) {
 		if len(r.Unpriced) > 0 {
 			row[6] += "+"
 		}
+		if len(r.Estimated) > 0 {
+			row[6] = "≈" + row[6]
+		}
 		rows = append(rows, row)
 	}
 	var amounts []string
@@ -75,6 +78,9 @@ func (s Sheet) Remark() string {
 	}
 	if !s.hidesCost && slices.ContainsFunc(s.Rows, func(r Row) bool { return len(r.Unpriced) > 0 }) {
 		remarks = append(remarks, "+ marks a cost that lacks a model's price.")
+	}
+	if !s.hidesCost && slices.ContainsFunc(s.Rows, func(r Row) bool { return len(r.Estimated) > 0 }) {
+		remarks = append(remarks, "≈ marks a cost with OpenCode's own estimate.")
 	}
 	return strings.Join(remarks, " ")
 }

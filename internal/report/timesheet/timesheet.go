@@ -45,6 +45,7 @@ type Row struct {
 	Cost        float64      `json:"cost_usd"`
 	Corrected   bool         `json:"corrected"`
 	Unpriced    []string     `json:"unpriced_models"`
+	Estimated   []string     `json:"estimated_models,omitempty"`
 }
 
 // A Total has an Amount and a Currency only where Amounts has just one.

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/engine"
@@ -21,14 +20,17 @@ import (
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
 	"vaultsync/internal/plan"
+	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/phrase"
+	"vaultsync/sources/sessionlog"
 )
 
 // health is what the ledger says as of the last run.
 type health struct {
 	Sessions, Corrections int
+	Unreadable            []string // the errors for formats that are not known
 	Unpriced, Elsewhere   []string
-	Unread                []agent.Unit
+	Unread                []sessionlog.Unit
 	Multipliers           estimate.Multipliers // in force, after the corrections
 	OtherLeader           string               // empty unless another machine leads
 	Waiting, Unwritten    []calendar.Day
@@ -50,6 +52,9 @@ func (h *health) read(v engine.View, c *config.Config) (err error) {
 		return err
 	}
 	if h.Spent, err = enrich.Spent(v.Ledger, c); err != nil {
+		return err
+	}
+	if h.Unreadable, err = ingest.UnreadableFormats(v.Ledger); err != nil {
 		return err
 	}
 	h.Multipliers, h.Corrections, err = v.Ledger.Multipliers(c.Multipliers)
@@ -84,6 +89,9 @@ func (x *exam) checkLedger() Finding {
 	x.health = health
 	if _, err := os.Stat(path); err != nil {
 		return warning("there is none yet at "+path, "run `vaultsync now`")
+	}
+	if len(health.Unreadable) > 0 {
+		return warning("figures are missing, since "+inert.Terminal(some(health.Unreadable)), "upgrade vaultsync")
 	}
 	return ok("%s is sound and holds %s", path, phrase.Count(health.Sessions, "session"))
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"syscall"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/config"
 	"vaultsync/internal/engine"
@@ -18,6 +17,7 @@ import (
 	"vaultsync/internal/publish/tree"
 	"vaultsync/internal/setup/prune"
 	"vaultsync/internal/text/phrase"
+	"vaultsync/sources/sessionlog"
 )
 
 const privacyRemedy = "macOS's privacy protection denies it: in System Settings > Privacy & Security > Full Disk Access, " +
@@ -96,7 +96,7 @@ func (x *exam) checkHomes() Finding {
 	count := 0
 	for _, home := range registry.Homes(x.Engine.Config) {
 		units, err := home.List(home.Dir)
-		if errors.Is(err, agent.ErrFormat) {
+		if errors.Is(err, sessionlog.ErrFormat) {
 			return warning(err.Error(), "upgrade vaultsync")
 		} else if err != nil {
 			first, _, _ := strings.Cut(err.Error(), "\n")

@@ -170,3 +170,15 @@ func (d document) indentStep() string {
 	}
 	return "  "
 }
+
+// nameOf returns the name under which an object has a value.
+func nameOf(object, value *hujson.Value) string {
+	if o, isObject := object.Value.(*hujson.Object); isObject {
+		for i := range o.Members {
+			if &o.Members[i].Value == value {
+				return stringOf(&o.Members[i].Name)
+			}
+		}
+	}
+	return ""
+}

@@ -33,7 +33,7 @@ func (s settings) edited(setup Setup, wanted selection) (settings, error) {
 			}
 		}
 		if !wanted(false) {
-			return s.disallowStep(setup.Folders)
+			return s.unlistStep(SandboxSetting, setup.Folders...)
 		}
 		return s.text
 	})

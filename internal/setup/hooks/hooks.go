@@ -84,7 +84,7 @@ func inspect(claudeDir string, setup Setup) (Report, error) {
 		return Report{}, err
 	}
 	report := Report{Disabled: s.disabled(), Release: string(setup.release), Blocked: s.blocked(setup.Folders, setup.Home), Others: s.otherConfigs(setup)}
-	report.Allowed = slices.DeleteFunc(slices.Clone(setup.Folders), func(folder string) bool { return s.allowed(folder) == nil })
+	report.Allowed = slices.DeleteFunc(slices.Clone(setup.Folders), func(folder string) bool { return s.listed(SandboxSetting, folder) == nil })
 	for _, h := range allHooks {
 		report.Items = append(report.Items, s.inspect(h, setup))
 	}

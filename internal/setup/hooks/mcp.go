@@ -14,6 +14,7 @@ import (
 const (
 	serverName = "vaultsync"
 	serverList = "mcpServers"
+	allowList  = "permissions.allow"
 	widening   = "--all-projects"
 )
 
@@ -23,8 +24,13 @@ type servers struct {
 	setup Setup
 }
 
-// serversPath is beside the usual Claude home, and inside one that CLAUDE_CONFIG_DIR names.
+// serversPath is beside the usual Claude home, and inside one that CLAUDE_CONFIG_DIR names. Where a home
+// still has the file of early releases, Claude Code reads that one instead.
 func serversPath(claudeDir string, setup Setup) string {
+	early := filepath.Join(claudeDir, ".config.json")
+	if _, err := os.Stat(early); err == nil {
+		return early
+	}
 	inside, beside := filepath.Join(claudeDir, ".claude.json"), filepath.Join(setup.Home, ".claude.json")
 	if claudeDir != filepath.Join(setup.Home, ".claude") || claudeDir == setup.NamedHome {
 		return inside
@@ -116,10 +122,41 @@ func InstallMCP(claudeDir string, setup Setup) (Item, error) {
 	return editServers(claudeDir, setup, servers.installStep)
 }
 
-// RemoveMCP undoes InstallMCP, and removes a file that then holds nothing.
+// RemoveMCP undoes InstallMCP and AllowMCP, and removes a list of servers that then holds nothing.
 func RemoveMCP(claudeDir string, setup Setup) (Item, error) {
+	if rule, allowed := AllowRule(claudeDir, setup); allowed {
+		s, err := readSettings(claudeDir)
+		if err == nil {
+			s, err = s.repeat(func(s settings) string { return s.unlistStep(allowList, rule) })
+		}
+		if err == nil {
+			err = s.save()
+		}
+		if err != nil {
+			return Item{}, err
+		}
+	}
 	return editServers(claudeDir, setup, servers.removeStep)
 }
+
+// AllowRule returns the rule that lets Claude call the registered server's tools without asking, and
+// whether settings.json has it. It is empty if no server is registered.
+func AllowRule(claudeDir string, setup Setup) (rule string, allowed bool) {
+	registered, err := readServers(claudeDir, setup)
+	if err != nil { // InspectMCP and Inspect tell of files that cannot be read.
+		return "", false
+	}
+	entry, _ := registered.find()
+	if entry == nil {
+		return "", false
+	}
+	rule = "mcp__" + nameOf(member(registered.root, serverList), entry)
+	s, err := readSettings(claudeDir)
+	return rule, err == nil && s.listed(allowList, rule) != nil
+}
+
+// AllowMCP adds an AllowRule to settings.json.
+func AllowMCP(claudeDir, rule string) error { return addToList(claudeDir, allowList, rule) }
 
 func editServers(claudeDir string, setup Setup, step func(servers) string) (Item, error) {
 	s, err := readServers(claudeDir, setup)

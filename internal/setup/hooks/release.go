@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/agent/claude"
+	"vaultsync/sources/sessionlog"
 )
 
 // The releases of Claude Code that first filled in a command's session, and took a hook's arguments as a list.
@@ -22,7 +22,7 @@ type release string
 func releaseInUse(claudeDir string) release {
 	const candidates = 10 // A file's time is only a hint, since copying changes it.
 	units, _ := claude.Agent{}.List(claudeDir)
-	slices.SortStableFunc(units, func(a, b agent.Unit) int { return b.Modified.Compare(a.Modified) })
+	slices.SortStableFunc(units, func(a, b sessionlog.Unit) int { return b.Modified.Compare(a.Modified) })
 	var latest claude.Position
 	for _, unit := range units[:min(len(units), candidates)] {
 		if p := claude.LastPosition(unit.Path); release(p.Release).numbers() != nil && p.At.After(latest.At) {

@@ -8,33 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/tailscale/hujson"
 )
 
 // SandboxSetting lists where a command may write in Claude Code's sandbox. Hooks run outside it.
 const SandboxSetting = "sandbox.filesystem.allowWrite"
-
-// sandboxPath returns the settings' root, and as many of the values on the way to the list as are there.
-func (s settings) sandboxPath() (values []*hujson.Value, missing []string) {
-	values, missing = []*hujson.Value{s.root}, strings.Split(SandboxSetting, ".")
-	for len(missing) > 0 && member(values[len(values)-1], missing[0]) != nil {
-		values, missing = append(values, member(values[len(values)-1], missing[0])), missing[1:]
-	}
-	return values, missing
-}
-
-// allowed returns the list's entry for a folder, or nil.
-func (s settings) allowed(folder string) *hujson.Value {
-	if values, missing := s.sandboxPath(); len(missing) == 0 {
-		for _, entry := range children(values[len(values)-1]) {
-			if stringOf(entry.value) == folder {
-				return entry.value
-			}
-		}
-	}
-	return nil
-}
 
 // blocked returns those folders that the sandbox is on for and keeps commands out of.
 func (s settings) blocked(folders []string, home string) []string {
@@ -54,50 +31,9 @@ func (s settings) blocked(folders []string, home string) []string {
 	})
 }
 
-// allowStep returns the text with the first of the folders that the list lacks.
-func (s settings) allowStep(folders []string) string {
-	values, missing := s.sandboxPath()
-	last := values[len(values)-1]
-	at := slices.IndexFunc(folders, func(folder string) bool { return s.allowed(folder) == nil })
-	switch {
-	case at < 0:
-	case len(missing) == 0 && last.Value.Kind() == '[':
-		return s.appendChild(last, "", quoteJSON(folders[at]))
-	case len(missing) > 0 && last.Value.Kind() == '{':
-		value := "[" + quoteJSON(folders[at]) + "]"
-		for _, name := range slices.Backward(missing[1:]) {
-			value = "{" + quoteJSON(name) + ":" + value + "}"
-		}
-		return s.appendChild(last, missing[0], value)
-	}
-	return s.text
-}
-
-// disallowStep returns the text without the first of the folders that the list has.
-func (s settings) disallowStep(folders []string) string {
-	for _, folder := range folders {
-		if entry := s.allowed(folder); entry != nil {
-			values, _ := s.sandboxPath()
-			return s.prune(append(values, entry)...)
-		}
-	}
-	return s.text
-}
-
 // AllowInSandbox adds the setup's folders to the SandboxSetting.
 func AllowInSandbox(claudeDir string, setup Setup) error {
-	s, err := readSettings(claudeDir)
-	if err != nil {
-		return err
-	}
-	s, err = s.repeat(func(s settings) string { return s.allowStep(setup.Folders) })
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(setup.Folders, func(folder string) bool { return s.allowed(folder) == nil }) {
-		return fmt.Errorf("%s: %s is not a list of folders; correct the file and try again", s.path, SandboxSetting)
-	}
-	return s.save()
+	return addToList(claudeDir, SandboxSetting, setup.Folders...)
 }
 
 // CheckSandbox returns an error if this process is in Claude Code's sandbox, and that keeps it out of

@@ -8,25 +8,27 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/valyala/fastjson"
 
+	"vaultsync/sources/internal/host"
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/internal/patch"
 	"vaultsync/sources/sessionlog"
-	"vaultsync/sources/transcript"
 )
 
 // An Output collects a decoder's records.
 type Output struct {
 	Agent, Release string
-	Base           transcript.Record // what each new record starts as
+	Base           sessionlog.Record // what each new record starts as
 	Scope          string            // goes into each UUID; empty if a copy in another session is to keep it
 	Unknown        int               // how many lines were of no known kind
+	Muted          bool              // records say nothing, and only replace any earlier reading of their lines
 	Unreadable     bool              // there was a response whose usage could not be read
 
-	records         []transcript.Record
+	records         []sessionlog.Record
 	replies, usages int
 }
 
@@ -39,20 +41,39 @@ func (o *Output) SetTime(v *fastjson.Value) {
 
 // Add adds a record, which may be changed until the next is added. Its UUID comes from its time and
 // content, not its place, so that it lasts when a file is rewritten. key tells it from its like.
-func (o *Output) Add(kind transcript.Kind, key, text string) *transcript.Record {
+// Ledgers hold these UUIDs, so to read a line better, change the record and not the arguments.
+func (o *Output) Add(kind sessionlog.Kind, key, text string) *sessionlog.Record {
 	r := o.Base
 	r.Kind, r.Text = kind, text
 	sum := 31*xxhash.Sum64String(o.Scope) + 7*xxhash.Sum64String(key) + 3*xxhash.Sum64String(text) + uint64(r.At.UnixMilli())<<8 + uint64(kind)
 	r.UUID = strconv.FormatUint(sum, 36)
+	if o.Muted {
+		r.Kind, r.Text, r.Passive = sessionlog.Injected, "", true
+	}
 	o.records = append(o.records, r)
 	return &o.records[len(o.records)-1]
 }
 
+// Prompt adds a message of the person's, without what a host app put around the words.
+func (o *Output) Prompt(kind sessionlog.Kind, text string) *sessionlog.Record {
+	r := o.Add(kind, "", text)
+	r.Text, _ = host.Typed(r.Text)
+	return r
+}
+
+// Rewind says that the turns that began at an instant or later were taken back.
+func (o *Output) Rewind(since time.Time) {
+	o.Add(sessionlog.Rewind, since.String(), "").Since = since
+}
+
 // Reply adds what the agent said, if anything.
 func (o *Output) Reply(key, text string, continues bool) {
-	if strings.TrimSpace(text) != "" {
+	if strings.TrimSpace(text) == "" {
+		return
+	}
+	o.Add(sessionlog.Reply, key, text).Continues = continues
+	if !o.Muted {
 		o.replies++
-		o.Add(transcript.Reply, key, text).Continues = continues
 	}
 }
 
@@ -69,27 +90,27 @@ func (o *Output) Expect(usage *fastjson.Value, key string) {
 }
 
 // Use adds a response's usage, unless it has no tokens.
-func (o *Output) Use(u transcript.Usage) {
+func (o *Output) Use(u sessionlog.Usage) {
 	o.usages++
 	if u.Input+u.Output+u.CacheRead+u.CacheWrite5m+u.CacheWrite1h > 0 {
 		u.Request, u.Finished = u.ID, true
-		o.Add(transcript.Reply, u.ID, "").Usage = []transcript.Usage{u}
+		o.Add(sessionlog.Reply, u.ID, "").Usage = []sessionlog.Usage{u}
 	}
 }
 
 // Call adds the use of a tool. A relative Path is taken to be in the session's directory.
-func (o *Output) Call(c transcript.Call) {
+func (o *Output) Call(c sessionlog.Call) {
 	c.Path = Join(o.Base.Dir, c.Path)
-	o.Add(transcript.Reply, c.ID, "").Calls = []transcript.Call{c}
+	o.Add(sessionlog.Reply, c.ID, "").Calls = []sessionlog.Call{c}
 }
 
 // Result adds the outcome of a call.
-func (o *Output) Result(r transcript.Result) {
-	o.Add(transcript.Injected, r.Call, "").Results = []transcript.Result{r}
+func (o *Output) Result(r sessionlog.Result) {
+	o.Add(sessionlog.Injected, r.Call, "").Results = []sessionlog.Result{r}
 }
 
 // Patch adds a call and its result for each file of a patch. A deleted file is no edited one.
-func (o *Output) Patch(tool string, files []patch.File, result transcript.Result) {
+func (o *Output) Patch(tool string, files []patch.File, result sessionlog.Result) {
 	id := result.Call
 	if !result.Failed {
 		result.Output = ""
@@ -99,7 +120,7 @@ func (o *Output) Patch(tool string, files []patch.File, result transcript.Result
 		if result.Failed && len(files) > 1 && !strings.Contains(result.Output, path.Base(file.Path)) {
 			continue
 		}
-		call := transcript.Call{ID: id + " " + Join(o.Base.Dir, file.Path), Tool: tool, Path: file.Path, Edits: Edits(file.Edits)}
+		call := sessionlog.Call{ID: id + " " + Join(o.Base.Dir, file.Path), Tool: tool, Path: file.Path, Edits: file.Edits}
 		if file.Deleted {
 			call.Path, call.Text, call.Edits = "", "Delete "+file.Path, nil
 		}
@@ -109,18 +130,10 @@ func (o *Output) Patch(tool string, files []patch.File, result transcript.Result
 	}
 }
 
-// Edits converts a patch's edits.
-func Edits(edits []patch.Edit) (all []transcript.Edit) {
-	for _, edit := range edits {
-		all = append(all, transcript.Edit(edit))
-	}
-	return all
-}
-
 // Tasks reads a task list, whose items have a status and their words in the field named.
-func Tasks(list []*fastjson.Value, field string) (tasks []transcript.Task) {
+func Tasks(list []*fastjson.Value, field string) (tasks []sessionlog.Task) {
 	for _, item := range list {
-		tasks = append(tasks, transcript.Task{Subject: jsonl.Text(item, field), Status: jsonl.Text(item, "status")})
+		tasks = append(tasks, sessionlog.Task{Subject: jsonl.Text(item, field), Status: jsonl.Text(item, "status")})
 	}
 	return tasks
 }
@@ -148,7 +161,7 @@ func (o *Output) FormatError() error {
 	return fmt.Errorf("%s %s wrote %w", o.Agent, cmp.Or(o.Release, "(release not recorded)"), sessionlog.ErrFormat)
 }
 
-// judge returns a FormatError if a unit of that many lines, read from its start, shows work but no usage.
+// judge returns a FormatError if a unit of that many lines shows work but no usage.
 func (o *Output) judge(lines int) error {
 	if o.Unreadable || lines > 0 && o.usages == 0 && (o.replies > 2 || 2*o.Unknown > lines) {
 		return o.FormatError()

@@ -7,7 +7,6 @@ import (
 
 	"vaultsync/sources/internal/jsonl"
 	"vaultsync/sources/sessionlog"
-	"vaultsync/sources/transcript"
 )
 
 // A Decoder turns the lines of one file into records.
@@ -15,29 +14,22 @@ type Decoder interface {
 	// Header takes the first line, and reports whether it is one of this agent's.
 	Header(*fastjson.Value) bool
 	Line(*fastjson.Value)
-	// Ready reports whether it has seen all that later lines depend on, such as the model in use.
-	Ready() bool
 }
 
-// Open reads a file of JSON lines. To go on from a cursor, a decoder is first shown the header and
-// as many of the lines before the cursor as it needs.
-func Open(path string, from transcript.Cursor, newDecoder func(*Output) Decoder) (sessionlog.Reader, error) {
+// Open reads a file of JSON lines. To go on from a cursor, a decoder is first shown the lines before
+// it, since later ones depend on them for their model, their price and what they take back.
+func Open(path string, from sessionlog.Cursor, newDecoder func(*Output) Decoder) (sessionlog.Reader, error) {
 	lines, err := jsonl.Open(path, from.Offset, from.Check)
 	if err != nil {
 		return nil, err
 	}
-	r := &lineReader{lines: lines, path: path, began: lines.Offset(), resumed: lines.Offset() > 0}
-	for window := int64(128 << 10); ; window *= 4 {
-		r.out, r.count = new(Output), 0
-		r.decoder = newDecoder(r.out)
-		if !r.resumed {
-			return r, nil
-		}
-		r.replay(max(0, r.began-window))
-		if r.decoder.Ready() || window >= r.began {
-			return r, nil
-		}
+	r := &lineReader{queue: queue{out: new(Output)}, lines: lines, path: path, began: lines.Offset()}
+	r.decoder = newDecoder(r.out)
+	for earlier := lines.Before(); earlier.Next(r.decode); {
+		r.clear()
 	}
+	r.out.Unreadable = false
+	return r, nil
 }
 
 type lineReader struct {
@@ -47,20 +39,7 @@ type lineReader struct {
 	decoder Decoder
 	count   int   // of the values decoded
 	began   int64 // the offset of the current record's line
-	resumed bool
-	foreign bool // the first line is no header
-}
-
-func (r *lineReader) replay(from int64) {
-	if from > 0 {
-		for head := r.lines.Section(0, r.began); r.count == 0 && head.Next(r.decode); {
-		}
-	}
-	for tail := r.lines.Section(from, r.began); tail.Next(r.decode); {
-		r.clear()
-	}
-	r.clear()
-	r.out.Unreadable = false
+	foreign bool  // the first line is no header
 }
 
 func (r *lineReader) decode(v *fastjson.Value, _ []byte) {
@@ -84,14 +63,14 @@ func (r *lineReader) Next() bool {
 	return true
 }
 
-func (r *lineReader) Cursor() transcript.Cursor {
+func (r *lineReader) Cursor() sessionlog.Cursor {
 	offset := r.lines.Offset()
 	if r.foreign {
 		offset = 0
 	} else if r.next < len(r.out.records) {
 		offset = r.began
 	}
-	return transcript.Cursor{Offset: offset, Check: r.lines.Check(offset)}
+	return sessionlog.Cursor{Offset: offset, Check: r.lines.Check(offset)}
 }
 
 func (r *lineReader) Err() error {
@@ -100,8 +79,6 @@ func (r *lineReader) Err() error {
 		return fmt.Errorf("read %s: %w", r.path, err)
 	case r.foreign:
 		return r.out.FormatError()
-	case r.resumed:
-		return r.out.judge(0)
 	}
 	return r.out.judge(r.count)
 }
@@ -123,13 +100,13 @@ func (q *queue) advance() bool {
 	return true
 }
 
-func (q *queue) clear()                    { q.out.records, q.next = q.out.records[:0], 0 }
-func (q *queue) Record() transcript.Record { return q.out.records[q.next-1] }
+func (q *queue) clear()                     { q.out.records, q.next = q.out.records[:0], 0 }
+func (q *queue) Record() *sessionlog.Record { return &q.out.records[q.next-1] }
 
 // Decoded is a unit that was decoded in one go.
 type Decoded struct {
 	Output
-	From, To transcript.Cursor
+	From, To sessionlog.Cursor
 	Messages int // that were read
 	Damaged  int
 }
@@ -150,7 +127,7 @@ func (r *listReader) Next() bool {
 	return !r.ended
 }
 
-func (r *listReader) Cursor() transcript.Cursor {
+func (r *listReader) Cursor() sessionlog.Cursor {
 	if r.ended {
 		return r.all.To
 	}

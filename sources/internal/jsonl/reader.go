@@ -91,15 +91,9 @@ func (r *Reader) parse(text []byte, visit Visitor) bool {
 // Trim returns JSON without a byte order mark or space around it.
 func Trim(text []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))) }
 
-// Section returns a reader of the lines that start in [from, to), which must not be closed. It is
-// for a file that is not compressed.
-func (r *Reader) Section(from, to int64) *Reader {
-	start := max(0, from-1)
-	section := &Reader{scratch: r.scratch, lines: lines{source: io.NewSectionReader(r.file, start, to-start), limit: maxLine}}
-	if from > 0 {
-		section.lines.next()
-	}
-	return section
+// Before returns a reader of the lines before Offset, which must not be closed.
+func (r *Reader) Before() *Reader {
+	return &Reader{scratch: r.scratch, lines: lines{source: io.NewSectionReader(r.file, 0, r.done), limit: maxLine}}
 }
 
 // Offset returns the offset after the last line that needs no second look. It stays before a last

@@ -1,16 +1,17 @@
 // Package patch takes the edits out of unified diffs, and out of the patches that GPT models write.
 package patch
 
-import "strings"
+import (
+	"strings"
 
-// An Edit replaces Old with New.
-type Edit struct{ Old, New string }
+	"vaultsync/sources/sessionlog"
+)
 
 // A File is what a patch does to one file.
 type File struct {
 	Path             string // after any move
 	Created, Deleted bool
-	Edits            []Edit
+	Edits            []sessionlog.Edit
 }
 
 // Files reads a patch that starts "*** Begin Patch". Text around it is ignored.
@@ -34,7 +35,7 @@ func Files(text string) (files []File) {
 }
 
 // Diff reads the hunks of one file's unified diff.
-func Diff(text string) (edits []Edit) {
+func Diff(text string) (edits []sessionlog.Edit) {
 	for _, hunk := range strings.Split("\n"+strings.TrimSuffix(text, "\n"), "\n@@")[1:] {
 		edits = append(edits, Hunk(strings.Split(hunk, "\n")[1:])...)
 	}
@@ -43,7 +44,7 @@ func Diff(text string) (edits []Edit) {
 
 // Hunk returns an edit for each run of changed lines. The unchanged lines on both sides go with it,
 // since they may be all that shows the run to be a secret.
-func Hunk(lines []string) (edits []Edit) {
+func Hunk(lines []string) (edits []sessionlog.Edit) {
 	var before, removed, added, after []byte
 	for len(lines) > 0 {
 		before, removed, added, after = after, removed[:0], added[:0], before[:0]
@@ -59,7 +60,7 @@ func Hunk(lines []string) (edits []Edit) {
 			after = appendLine(after, strings.TrimPrefix(lines[0], " "))
 		}
 		if len(removed)+len(added) > 0 {
-			edits = append(edits, Edit{string(before) + string(removed) + string(after), string(before) + string(added) + string(after)})
+			edits = append(edits, sessionlog.Edit{Old: string(before) + string(removed) + string(after), New: string(before) + string(added) + string(after)})
 		}
 	}
 	return edits

@@ -8,12 +8,11 @@ import (
 	"testing"
 
 	"vaultsync/sources/sessionlog"
-	"vaultsync/sources/transcript"
 )
 
 // Fuzz gives the files any text, and checks that the first can be read, and read on from its cursor,
 // without a negative count. The seed must hold a response's usage.
-func Fuzz(f *testing.F, open func(sessionlog.Unit, transcript.Cursor) (sessionlog.Reader, error), seed string, files ...string) {
+func Fuzz(f *testing.F, open func(sessionlog.Unit, sessionlog.Cursor) (sessionlog.Reader, error), seed string, files ...string) {
 	f.Add(seed)
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
@@ -23,8 +22,8 @@ func Fuzz(f *testing.F, open func(sessionlog.Unit, transcript.Cursor) (sessionlo
 				t.Fatal(err)
 			}
 		}
-		var cursor transcript.Cursor
-		var usage []transcript.Usage
+		var cursor sessionlog.Cursor
+		var usage []sessionlog.Usage
 		for range 2 {
 			r, err := open(sessionlog.Unit{Path: filepath.Join(dir, files[0]), Session: "a"}, cursor)
 			if err != nil {
