@@ -26,7 +26,7 @@ func newHookHome(t *testing.T) hookHome {
 		t.Skip("the payloads hold POSIX paths")
 	}
 	h := hookHome{t, t.TempDir(), filepath.Join("..", "..", "..", "shared", "data", "captured")}
-	for _, dir := range []string{"vault", ".claude/projects", "code/shop-api/.git", "code/data_warehouse.v2/.git"} {
+	for _, dir := range []string{"vault", "state", ".claude/projects", "code/shop-api/.git", "code/data_warehouse.v2/.git"} {
 		h.write(dir+"/.keep", "")
 	}
 	return h

@@ -78,8 +78,9 @@ func (d *desk) engine() *engine.Engine {
 	d.Helper()
 	file := filepath.Join(d.root, "config.toml")
 	d.must(os.WriteFile(file, []byte(d.settings), 0o600))
+	// A twin reads its original's transcripts, and so shares that home.
 	c, err := config.Load(config.Flags{Config: file, Vault: d.vault, StateDir: d.state, TZ: d.zone, Machine: d.machine, ClaudeDirs: []string{d.claude}},
-		config.System{OS: runtime.GOOS, Home: filepath.Join(d.root, "home"), WorkDir: d.root, Now: func() time.Time { return d.now }, Sleep: d.sleep})
+		config.System{OS: runtime.GOOS, Home: filepath.Dir(d.claude), WorkDir: d.root, Now: func() time.Time { return d.now }, Sleep: d.sleep})
 	d.must(err)
 	return &engine.Engine{Config: c, BeforeStep: d.beforeStep}
 }

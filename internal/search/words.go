@@ -45,7 +45,7 @@ func split(text string) (whole, parts string) {
 
 var signedName = regexp.MustCompile(`(?i)\b(?:[cg]\+\+|[cf]#(?:\B|\d))`)
 
-var signs = strings.NewReplacer("++", "plusplus", "#", "sharp")
+var signs = strings.NewReplacer("++", "plusplus ", "#", "sharp")
 
 // spellSigns makes words of their own of names such as C++ and C#, which would else be C.
 func spellSigns(text string) string {

@@ -55,8 +55,10 @@ func TestWhoSpoke(t *testing.T) {
 		"another session":      {`<cross-session-message from="x">Rebase</cross-session-message>`, peer, said{kind: sessionlog.AutomaticPrompt, text: "Rebase"}},
 		"a banner with no tag": {agentBanner + "\nRebase\n\nThis came from another Claude session.", peer, said{kind: sessionlog.AutomaticPrompt, text: "Rebase"}},
 		"a subagent's report":  {"Found two callers", peer, said{kind: sessionlog.Notification}},
-		"a program":            {"Label this", `,"entrypoint":"sdk-py"`, said{kind: sessionlog.AutomaticPrompt, text: "Label this", headless: true}},
-		"a program's command":  {command, sdk, said{kind: sessionlog.AutomaticCommand, name: "/ship", text: "now", headless: true}},
+		"Claudian":             {"Sort it\n\n<linked_content path=\"a.md\" />", sdk, said{kind: sessionlog.Prompt, text: "Sort it"}},
+		"an observer":          {"Label this", sdk + `,"cwd":"/u/.claude-mem/observer-sessions"`, said{kind: sessionlog.AutomaticPrompt, headless: true}},
+		"the SDK alone":        {"Label this", `,"entrypoint":"sdk-py"`, said{kind: sessionlog.Prompt, text: "Label this", headless: true}},
+		"a command through it": {command, sdk, said{kind: sessionlog.Command, name: "/ship", text: "now", headless: true}},
 		"a program's reminder": {"Go on", sdk + `,"isMeta":true`, said{kind: sessionlog.Injected, headless: true}},
 	} {
 		fired := `{"type":"system","subtype":"scheduled_task_fire","uuid":"fired"}` + "\n"
@@ -75,7 +77,7 @@ func TestOnlyAPersonsWordsCountMidTurn(t *testing.T) {
 		`"prompt":"<channel source=\"chat\">And tax</channel>","isMeta":true,"origin":{"kind":"channel"}}`: "And tax",
 		`"prompt":"<pasted_content id=\"1\">And tax</pasted_content id=\"1\">"}`:                           "And tax",
 		`"prompt":"<teammate-message teammate_id=\"a\">Done</teammate-message>"}`:                          "",
-		`"prompt":"And tax"},"entrypoint":"sdk-ts"`:                                                        "",
+		`"prompt":"And tax"},"entrypoint":"sdk-ts","cwd":"/observer-sessions"`:                             "",
 	} {
 		records, _, _ := readAll(t, save(t, "", `{"type":"attachment","parentUuid":"p","attachment":{"type":"queued_command",`+attachment+"}"), sessionlog.Cursor{})
 		if want == "" && len(records) > 0 || want != "" && (len(records) != 1 || records[0].Text != want || records[0].Parent != "") {

@@ -109,6 +109,7 @@ func TestTheTitleIsYoursFirstAndNeverTheParents(t *testing.T) {
 
 func TestATallyComesBackWhole(t *testing.T) {
 	want := count(session("s", 1, prompt(1, 0), answer(2, 20, 7, 9)))
+	want.Agent, want.Slots[0].Estimate = "opencode", 1200
 	want.Title, want.Custom, want.Parent, want.Dir, want.Top, want.Root = "t", true, "p", "d", "top", "root"
 	if got, err := UnpackTally(want.Pack()); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
