@@ -100,7 +100,7 @@ func (h *holdings) load(r *ledger.Reader) error {
 	}
 	h.tallies, h.shown = map[[2]string]*usage.Tally{}, map[[2]string]string{}
 	for i, a := range accounts {
-		if len(a.Slots) > 0 {
+		if len(a.Slots) > 0 || a.Machine == "" { // What was read again may have turned out to be a copy.
 			h.tallies[[2]string{a.Machine, a.Session}] = &accounts[i].Tally
 			h.shown[[2]string{a.Machine, usage.ShadowID(a.Session)}] = a.Session
 		}

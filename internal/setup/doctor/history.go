@@ -29,6 +29,7 @@ import (
 type health struct {
 	Sessions, Corrections int
 	Unreadable            []string // the errors for formats that are not known
+	Estimated             []string
 	Unpriced, Elsewhere   []string
 	Unread                []sessionlog.Unit
 	Multipliers           estimate.Multipliers // in force, after the corrections
@@ -43,7 +44,8 @@ func (h *health) read(v engine.View, c *config.Config) (err error) {
 	if err := v.Ledger.Check(); err != nil {
 		return err
 	}
-	h.Sessions, h.Unpriced = len(v.Query.Sessions), v.Query.Over(calendar.Always).Total().Unpriced
+	total := v.Query.Over(calendar.Always).Total()
+	h.Sessions, h.Unpriced, h.Estimated = len(v.Query.Sessions), total.Unpriced, total.Estimated
 	h.Known = slices.DeleteFunc(slices.Concat(v.Query.Sessions, v.Query.Hidden), func(s *history.Session) bool { return s.Project == nil })
 	if !v.Machines.Leads() {
 		h.OtherLeader = machines.Leader(v.Machines.Claims)
@@ -99,6 +101,9 @@ func (x *exam) checkLedger() Finding {
 func (x *exam) checkPrices() Finding {
 	if len(x.health.Unpriced) > 0 {
 		return warning("costs leave out "+some(x.health.Unpriced), "add [[prices]] or [aliases] to the config, or upgrade vaultsync")
+	}
+	if len(x.health.Estimated) > 0 {
+		return ok("costs have OpenCode's own estimate for %s", some(x.health.Estimated))
 	}
 	return ok("every model in the ledger has a price")
 }
