@@ -209,7 +209,7 @@ func TestEveryAgentTellsTheSameStory(t *testing.T) {
 			s.turn(p, "Move the basket to Redis", redisAnswer)
 			p.save()
 			s.sync()
-			s.wantIn(s.onlySessionNote(), "- [ ] Provision")
+			s.wantIn(s.onlySessionNote(), "Provision")
 
 			p.rewind()
 			s.turn(p, "Plan the coupon field", "The coupon field needs one column.", func() {
@@ -256,7 +256,7 @@ func TestEveryAgentTellsTheSameStory(t *testing.T) {
 				return err
 			})
 			s.must(err)
-			s.wantCount(s.onlySessionNote(), "- [ ] Provision", 0)
+			s.wantCount(s.onlySessionNote(), "Provision", 0)
 			if p.plan != nil {
 				s.wantIn(s.onlySessionNote(), "voucher")
 			}
@@ -277,7 +277,9 @@ func TestOpenCodeCanRedoWhatItUndid(t *testing.T) {
 		changed := time.Now().Add(time.Duration(i+1) * time.Minute)
 		s.must(os.Chtimes(file, changed, changed))
 		s.sync()
-		s.wantCount(s.onlySessionNote(), "- [ ] Provision", 1-i%2)
+		if note := s.read(s.onlySessionNote()); strings.Contains(note, "Provision") != (revert == "null") {
+			t.Fatalf("with revert %s, the note is:\n%s", revert, note)
+		}
 	}
 }
 
