@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/project"
 	"vaultsync/internal/system/fileio"
@@ -48,7 +49,7 @@ func (l Lesson) Addition(home, file string) (Addition, error) {
 	switch {
 	case l.Kind == Request:
 		a.File = filepath.Join(root, ".claude", "commands", l.Name+".md")
-	case latest.Agent != "" || exists("AGENTS.md") && !exists("CLAUDE.md"):
+	case latest.Agent != usage.Claude || exists("AGENTS.md") && !exists("CLAUDE.md"):
 		a.File = filepath.Join(root, "AGENTS.md")
 	default:
 		a.File = filepath.Join(root, "CLAUDE.md")

@@ -152,7 +152,7 @@ func rowsOf(q *query.Query, day calendar.Day, chosen []*history.Project, done []
 		p := projects[project.Name]
 		row := Row{Day: day, Project: project.Name, Minutes: shares[p.sharer] + int64(math.Round(p.given)), Corrected: p.corrected, Unpriced: []string{}}
 		if at := slices.IndexFunc(costs, func(f history.Figures) bool { return f.Key == project.Name }); at >= 0 {
-			row.Cost, row.Unpriced = costs[at].Cost, costs[at].Unpriced
+			row.Cost, row.Unpriced, row.Estimated = costs[at].Cost, costs[at].Unpriced, costs[at].Estimated
 		}
 		if row.Minutes == 0 && row.Cost < 0.005 {
 			continue
