@@ -15,10 +15,10 @@ func TestWhereALessonGoes(t *testing.T) {
 		kind             Kind
 		agent, has, want string
 	}{
-		{Failure, "", "README.md", "CLAUDE.md"},
-		{Failure, "", "AGENTS.md", "AGENTS.md"},
+		{Failure, "claude", "README.md", "CLAUDE.md"},
+		{Failure, "claude", "AGENTS.md", "AGENTS.md"},
 		{Correction, "codex", "CLAUDE.md", "AGENTS.md"},
-		{Request, "", "CLAUDE.md", ".claude/commands/ship-it.md"},
+		{Request, "claude", "CLAUDE.md", ".claude/commands/ship-it.md"},
 	} {
 		account := &usage.Account{Tally: usage.Tally{Agent: tc.agent, Root: t.TempDir()}}
 		if err := os.WriteFile(filepath.Join(account.Root, tc.has), nil, 0o600); err != nil {
