@@ -57,6 +57,7 @@ type Session struct {
 	Continued bool     // another session began in its checkout as it ended, as when a plan is handed on
 	Settled   []string // the keys of its open points that a later session finished
 	Gone      bool     // it can no longer be resumed
+	Home      string   // that holds its transcript, if that is not its agent's usual one
 	EditsHash uint64   // of what you changed in its notes
 
 	belonging uint64 // a hash of its project and owner
@@ -129,6 +130,9 @@ func (s *Session) Fingerprint() uint64 {
 			sum = 31*sum + account.StoryRevision
 		}
 	}
+	if s.Home != "" {
+		sum += xxhash.Sum64String(s.Home)
+	}
 	for _, key := range s.Settled {
 		sum += xxhash.Sum64String(key)
 	}
@@ -160,12 +164,12 @@ func (h *History) chooseCache(source Source) {
 	}
 	for _, s := range source.Accounts {
 		for _, slot := range s.Slots {
-			if slot.Responses > 0 && s.Agent == "" {
+			if slot.Responses > 0 && s.Agent == usage.Claude {
 				cover(cmp.Or(s.Machine, source.Machine), slot.Start)
 			}
 		}
 		for _, span := range s.Withheld {
-			if s.Agent == "" {
+			if s.Agent == usage.Claude {
 				cover(cmp.Or(s.Machine, source.Machine), span[0])
 			}
 		}

@@ -14,20 +14,25 @@ import (
 func (q *Query) loadAftermath() error {
 	const handover = 2 * 60_000
 	gone, err := ingest.Gone(q.ledger)
+	if err != nil {
+		return err
+	}
+	homeOf, err := ingest.HomeOf(q.ledger)
+	if err != nil {
+		return err
+	}
 	latest := map[string]*history.Session{}
 	for _, s := range q.Sessions {
 		if s.Local == nil {
 			continue
 		}
-		s.Gone = gone(s.SessionID())
+		s.Gone, s.Home = gone(s.SessionID()), homeOf(s.SessionID())
 		if before := latest[s.Local.Top]; before != nil {
 			before.Continued = max(s.Start()-before.End(), before.End()-s.Start()) < handover
 		}
 		latest[s.Local.Top] = s
 	}
-	if err == nil {
-		q.matters, err = ledger.Matters.All(q.ledger)
-	}
+	q.matters, err = ledger.Matters.All(q.ledger)
 	q.settle()
 	return err
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"vaultsync/internal/agent"
 	"vaultsync/internal/config"
 	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/engine"
@@ -21,14 +20,18 @@ import (
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
 	"vaultsync/internal/plan"
+	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/phrase"
+	"vaultsync/sources/sessionlog"
 )
 
 // health is what the ledger says as of the last run.
 type health struct {
 	Sessions, Corrections int
+	Unreadable            []string // the errors for formats that are not known
+	Estimated             []string
 	Unpriced, Elsewhere   []string
-	Unread                []agent.Unit
+	Unread                []sessionlog.Unit
 	Multipliers           estimate.Multipliers // in force, after the corrections
 	OtherLeader           string               // empty unless another machine leads
 	Waiting, Unwritten    []calendar.Day
@@ -42,7 +45,8 @@ func (h *health) read(v engine.View, c *config.Config) (err error) {
 	if err := v.Ledger.Check(); err != nil {
 		return err
 	}
-	h.Sessions, h.Unpriced = len(v.Query.Sessions), v.Query.Over(calendar.Always).Total().Unpriced
+	total := v.Query.Over(calendar.Always).Total()
+	h.Sessions, h.Unpriced, h.Estimated = len(v.Query.Sessions), total.Unpriced, total.Estimated
 	h.Shown = v.Query.Sessions
 	h.Known = slices.DeleteFunc(slices.Concat(v.Query.Sessions, v.Query.Hidden), func(s *history.Session) bool { return s.Project == nil })
 	if !v.Machines.Leads() {
@@ -52,6 +56,9 @@ func (h *health) read(v engine.View, c *config.Config) (err error) {
 		return err
 	}
 	if h.Spent, err = enrich.Spent(v.Ledger, c); err != nil {
+		return err
+	}
+	if h.Unreadable, err = ingest.UnreadableFormats(v.Ledger); err != nil {
 		return err
 	}
 	h.Multipliers, h.Corrections, err = v.Ledger.Multipliers(c.Multipliers)
@@ -87,12 +94,18 @@ func (x *exam) checkLedger() Finding {
 	if _, err := os.Stat(path); err != nil {
 		return warning("there is none yet at "+path, "run `vaultsync now`")
 	}
+	if len(health.Unreadable) > 0 {
+		return warning("figures are missing, since "+inert.Terminal(some(health.Unreadable)), "upgrade vaultsync")
+	}
 	return ok("%s is sound and holds %s", path, phrase.Count(health.Sessions, "session"))
 }
 
 func (x *exam) checkPrices() Finding {
 	if len(x.health.Unpriced) > 0 {
 		return warning("costs leave out "+some(x.health.Unpriced), "add [[prices]] or [aliases] to the config, or upgrade vaultsync")
+	}
+	if len(x.health.Estimated) > 0 {
+		return ok("costs have OpenCode's own estimate for %s", some(x.health.Estimated))
 	}
 	return ok("every model in the ledger has a price")
 }
