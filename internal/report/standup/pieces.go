@@ -64,13 +64,16 @@ func group(done []Line, bySession bool) (pieces []*piece) {
 }
 
 // pullOf returns the pull request that a line is part of: its branch's last before it, or else the first.
+// Where no branch is known, it is the one that the session went on to open.
 func pullOf(l Line, done []Line) (address string) {
 	if l.Kind == digest.KindPull {
 		return cmp.Or(l.Ref, l.Text)
 	}
 	for _, other := range done {
-		if other.Kind == digest.KindPull && l.Branch != "" && other.Branch == l.Branch && other.Session.Project == l.Session.Project &&
-			(address == "" || other.At <= l.At) {
+		if other.Kind != digest.KindPull || other.Branch != l.Branch || other.Session.Project != l.Session.Project {
+			continue
+		}
+		if l.Branch != "" && (address == "" || other.At <= l.At) || address == "" && other.Session == l.Session && l.At <= other.At {
 			address = cmp.Or(other.Ref, other.Text)
 		}
 	}
