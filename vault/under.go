@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,8 +19,23 @@ type excerpt struct {
 	hasOurs    bool
 }
 
+var boardSettings = regexp.MustCompile(`\n((?:[ \t]*\r?\n)*%% kanban:settings\s[^%]*(?:%[^%]+)*%%\s*)$`)
+
+// CutFooter parts a note from what must stay at its end: the Kanban plugin finds a board's settings only there.
+func CutFooter(source []byte) (text, footer []byte) {
+	if m := boardSettings.FindSubmatchIndex(source); m != nil {
+		return source[:m[2]:m[2]], source[m[2]:]
+	}
+	return source, nil
+}
+
 // mergeUnder merges a draft into the text under its heading, and changes no other byte.
 func mergeUnder(source []byte, draft Draft, record Record) (Merged, error) {
+	if text, footer := CutFooter(source); footer != nil {
+		merged, err := mergeUnder(text, draft, record)
+		merged.Text = slices.Concat(merged.Text, footer)
+		return merged, err
+	}
 	note, err := Parse(source)
 	if err != nil {
 		return Merged{}, err

@@ -15,9 +15,10 @@ import (
 
 // A Memo is what is remembered of writing a log.
 type Memo struct {
-	Savings Savings `json:"savings"`
-	Tokens  []int64 `json:"tokens,omitempty"`  // the last few token figures that we wrote
-	Waiting bool    `json:"waiting,omitempty"` // it says that its stats are pending
+	Savings Savings  `json:"savings"`
+	Tokens  []int64  `json:"tokens,omitempty"`  // the last few token figures that we wrote
+	Waiting bool     `json:"waiting,omitempty"` // it says that its stats are pending
+	Linked  []string `json:"linked,omitempty"`  // the notes of yours that it links to
 }
 
 // MissedWrite reports whether a log was written since by a run that this ledger knows nothing of,

@@ -42,7 +42,7 @@ func TestYourDailyNoteGetsASectionAndNothingElse(t *testing.T) {
 	d.save(s, turn(sample.New(forkID, "/work/shop", march(11, 9)), "tax"))
 	d.sync()
 	d.wantAbsent("2026-03-11.md")
-	d.wantIn(myDay, above+"\r\n* 09:00 shop · [[2026-03-10 Discount rounding f31e60d1|Discount rounding]]: Repair discount\r\n\r\n**Total:** 29 min", "|log]]\r\n\r\n"+below)
+	d.wantIn(myDay, above+"\r\n* 09:00 shop · [[2026-03-10 Discount rounding f31e60d1|Discount rounding]] (30 min): Repair discount\r\n\r\n**Total:** 29 min", "|log]]\r\n\r\n"+below)
 
 	d.replace(myDay, "Repair discount", "my own words")
 	d.replace(myDay, "|log]]", "|log]] billable")

@@ -22,6 +22,7 @@ type Entry struct {
 	Project, Dir       string
 	Agent              string // empty for Claude
 	Session            Link   // its text is the title
+	FileLinks          FileLinks
 	TitleByModel       bool
 	Minutes            int // as shown
 	Hours              estimate.Range
@@ -95,7 +96,7 @@ func (e Entry) changeLines(p *page) (lines []string) {
 		} else if c.Added+c.Removed > 0 {
 			counts = " (" + lineCounts(c.Added, c.Removed) + ")"
 		}
-		lines = append(lines, p.keyed("file "+file, verb+file, counts))
+		lines = append(lines, p.keyed("file "+file, verb+e.FileLinks.name(c.Path), counts))
 	}
 	return append(lines, p.andMore("and more", e.MoreChanges, ""))
 }

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"cmp"
 	"path"
 	"strconv"
 	"strings"
@@ -19,7 +20,7 @@ type Link struct{ Target, Text string }
 // To returns a link to a note. Its target is the bare name where a date or id makes that unique.
 func (l Links) To(id, text string) Link {
 	file := l[id]
-	if strings.ContainsAny(file, "#|^[]\n") || strings.Contains(file, "%%") || strings.Contains(file, "<%") {
+	if !CanLinkTo(file) {
 		return Link{Text: text}
 	}
 	name := path.Base(file)
@@ -29,6 +30,16 @@ func (l Links) To(id, text string) Link {
 	}
 	return Link{strings.TrimSuffix(file, ".md"), text}
 }
+
+// CanLinkTo reports whether a path can stand in a link.
+func CanLinkTo(file string) bool {
+	return !strings.ContainsAny(file, "#|^[]\n") && !strings.Contains(file, "%%") && !strings.Contains(file, "<%")
+}
+
+// FileLinks holds a link for each changed file that is a note of the vault, by the path that the session gives it.
+type FileLinks map[string]Link
+
+func (l FileLinks) name(file string) string { return cmp.Or(l[file].Wiki(), inert.Code(file)) }
 
 // Conversation returns the links to the parts of a session's conversation.
 func (l Links) Conversation(session string) (parts []Link) {

@@ -4,6 +4,7 @@ package notes
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,13 +39,23 @@ func newPage(id, tag string) *page {
 	return p
 }
 
-// keyed returns a line that starts with a stem, which ends in a backtick or an opening bracket.
+// keyed returns a line that starts with a stem, which ends in a backtick, an opening bracket or a link.
 func (p *page) keyed(key, stem, rest string) string {
 	if p.stems == nil {
 		p.stems = map[string]string{}
 	}
-	p.stems[stem] = key
+	p.stems[withoutTargets(stem)] = key
 	return stem + rest
+}
+
+var linkTarget = regexp.MustCompile(`\[\[[^\]|]*\|`)
+
+// withoutTargets leaves of each link its text, which stays when Obsidian renames the note.
+func withoutTargets(line string) string {
+	if !strings.Contains(line, "[[") {
+		return line
+	}
+	return linkTarget.ReplaceAllString(line, "[[")
 }
 
 // about returns the line that shows one of a session's points, and gives it the point's key.
@@ -82,8 +93,9 @@ func (p *page) keyOf(line string) string {
 	if len(line) < longestCount {
 		name = cmp.Or(name, p.counts[withoutDigits(line)])
 	}
+	line = withoutTargets(line)
 	for end := range min(len(line), longestStem) {
-		if name == "" && (line[end] == '`' || line[end] == '(') {
+		if name == "" && (line[end] == '`' || line[end] == '(' || line[end] == ']') {
 			name = p.stems[line[:end+1]]
 		}
 	}

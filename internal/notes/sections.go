@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode"
 
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
@@ -24,11 +25,27 @@ type Mention struct {
 	Outcome          digest.Point // empty if it has none
 }
 
+// sayOnce drops an outcome that repeats the title. One that says much more becomes the link's text.
+func (m *Mention) sayOnce() {
+	words := func(text string) string {
+		return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
+	}
+	title, outcome := words(m.Session.Text), words(m.Outcome.Text)
+	if strings.Contains(outcome, title) && 2*len(outcome) > 3*len(title) && !m.Outcome.ByModel {
+		m.Session.Text = m.Outcome.Text
+	}
+	if strings.Contains(outcome, title) || strings.Contains(title, outcome) {
+		m.Outcome.Text = ""
+	}
+}
+
 func sessionLines(mentions []Mention) (lines []SessionLine) {
 	for _, m := range mentions {
-		line := SessionLine{Start: m.Start, Title: m.Session.Text, Project: m.Project.Text, Active: phrase.Duration(m.Minutes),
+		title := m.Session.Text
+		m.sayOnce()
+		line := SessionLine{Start: m.Start, Title: title, Project: m.Project.Text, Active: phrase.Duration(m.Minutes),
 			Link: fill.Markdown(m.Session.String()), ProjectLink: fill.Markdown(m.Project.String())}
-		if m.Outcome.Text != m.Session.Text {
+		if m.Outcome.Text != "" {
 			line.Outcome = fill.Markdown(inert.Line(m.Outcome.Text) + markOf(m.Outcome.ByModel))
 		}
 		lines = append(lines, line)

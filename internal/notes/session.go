@@ -36,6 +36,7 @@ type SessionView struct {
 	Project, Parent Link
 	Days            []Link
 	Conversation    []Link
+	FileLinks       FileLinks
 	Covers          string // says what part is covered, if not all
 	UpTo            bool   // it ends in what was completed and what a successor needs
 	Prose           model.Summary

@@ -18,7 +18,7 @@ func (s *sessionPage) files() {
 	}
 	var main, all []string
 	for _, file := range s.Files {
-		all = append(all, inert.Code(file.Path)+" ("+changeOf(file)+")")
+		all = append(all, s.FileLinks.name(file.Path)+" ("+changeOf(file)+")")
 		if file.Rank < max(2, s.limit(4)) {
 			main = append(main, all[len(all)-1])
 		}

@@ -47,6 +47,7 @@ type daySource struct {
 	Foreign, NextForeign []dailylog.Foreign
 	Near                 []*history.Session
 	Links                notes.Links
+	Missing              []string // notes of yours that it links to
 	scope                *Scope
 }
 
@@ -55,7 +56,7 @@ func newDaySource(s *Scope, day calendar.Day) daySource {
 	if len(d.Foreign)+len(d.NextForeign) > 0 {
 		d.Near = slices.Concat(s.Query.ByDay[day-1], d.Work.Sessions, s.Query.ByDay[day+1])
 	}
-	d.Links = s.links(sessionIDs(d.Work.Sessions)...)
+	d.Links, d.Missing = s.links(sessionIDs(d.Work.Sessions)...), s.missing(s.logs.memos[day].Linked)
 	return d
 }
 
@@ -83,7 +84,9 @@ func (d daySource) Render(e *publish.Edit) error {
 	if err != nil {
 		return err
 	}
+	l := linker{scope: s, old: e.Old}
 	for _, entry := range entries {
+		entry.link(&l)
 		view.Entries = append(view.Entries, entry.Entry)
 		view.Savings.Add(float64(entry.Minutes), entry.Hours, s.Config.SubtractSessionTime)
 	}
@@ -108,6 +111,7 @@ func (d daySource) Render(e *publish.Edit) error {
 		empty.Earlier = earlier
 		err = e.Retire(empty)
 	}
+	memo.Linked = l.linked
 	memo.Savings, memo.Waiting = view.Savings, state == backfill.Waiting && !vacated
 	if view.Usage != nil && !view.Held && !slices.Contains(memo.Tokens, view.Usage.Tokens) {
 		memo.Tokens = append(slices.Clone(memo.Tokens[max(0, len(memo.Tokens)-7):]), view.Usage.Tokens)

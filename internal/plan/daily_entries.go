@@ -24,6 +24,17 @@ type entry struct {
 	session *history.Session
 	given   *estimate.Correction
 	typed   *estimate.Range // in the log that had the entry before
+	changes []digest.Change // also those that it has no room for
+}
+
+// link links the entry to each note of yours that was changed, however many files were.
+func (e *entry) link(l *linker) {
+	e.FileLinks = notes.FileLinks{}
+	for _, c := range e.changes {
+		if l.add(e.FileLinks, e.session, c.Path); e.FileLinks[c.Path].Target != "" && !slices.Contains(e.Changes, c) {
+			e.Changes, e.MoreChanges = append(e.Changes, c), e.MoreChanges-1
+		}
+	}
 }
 
 // entries returns the day's entries in time order, and how they were estimated.
@@ -39,7 +50,7 @@ func (d daySource) entries() (all []entry, estimated map[string]ledger.Estimate,
 			return nil, nil, err
 		}
 		if part, earns := story.Part(session.Spans, span[0], span[1]); earns && !story.Edits.IsDeleted(session.Spans, span[0], span[1]) {
-			e := entry{d.entry(session, story, part), session, givenCorrection(story, session, span), nil}
+			e := entry{d.entry(session, story, part), session, givenCorrection(story, session, span), nil, part.Changes}
 			if hours, typed := story.Edits.Estimate(span[0], span[1]); typed {
 				e.typed = &hours
 			}

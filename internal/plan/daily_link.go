@@ -61,13 +61,14 @@ func (d dailyLinkSource) Render(e *publish.Edit) error {
 		newline = "\r\n"
 	}
 	// A blank line keeps the link out of a list, table or callout that ends the note.
-	text := slices.Clone(e.Old)
+	text, footer := vault.CutFooter(e.Old)
+	text = slices.Clone(text)
 	for len(text) > 0 && !bytes.HasSuffix(text, []byte(newline+newline)) {
 		text = append(text, newline...)
 	}
 	if probe, err := vault.Parse(slices.Concat(text, []byte("- [ ] "+line))); err == nil && !probe.HasOpenTask(line) {
 		return publish.Refuse(errors.New("it ends inside a fence or comment; close that"))
 	}
-	e.Text, e.Append = append(text, line+newline...), true
+	e.Text, e.Append = slices.Concat(text, []byte(line+newline), footer), footer == nil
 	return nil
 }

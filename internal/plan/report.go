@@ -106,7 +106,7 @@ func (s *Scope) CompleteReport() error {
 }
 
 // layoutVersion goes up when drafts change, to have every note drawn again.
-const layoutVersion = 5
+const layoutVersion = 6
 
 // SettingsHash returns a hash of what shapes every note.
 func SettingsHash(c *config.Config, t notes.Templates, folder, machine string) uint64 {

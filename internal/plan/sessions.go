@@ -88,6 +88,7 @@ type sessionSource struct {
 	Session *history.Session
 	Parent  string // its headline
 	Links   notes.Links
+	Missing []string // notes of yours that it links to
 	scope   *Scope
 }
 
@@ -100,6 +101,7 @@ func newSessionSource(s *Scope, session *history.Session) sessionSource {
 		ids = append(ids, noteid.OfConversation(session.ID(), part+1))
 	}
 	source := sessionSource{Session: session, Links: s.links(ids...), scope: s}
+	source.Missing = s.missing(strings.Split(string(s.Index.Notes[noteid.Session+session.ID()].Memo), "\n"))
 	if parent := s.Query.ByID[session.Parent]; parent != nil {
 		source.Parent = parent.Headline
 	}
@@ -111,6 +113,12 @@ func (s sessionSource) Render(e *publish.Edit) error {
 	if err != nil {
 		return err
 	}
+	l := linker{scope: s.scope, old: e.Old}
+	view.FileLinks = notes.FileLinks{}
+	for _, file := range view.Files {
+		l.add(view.FileLinks, s.Session, file.Path)
+	}
+	e.Memo = []byte(strings.Join(l.linked, "\n"))
 	draft, err := view.Draft(s.scope.Templates)
 	if err != nil {
 		return publish.Refuse(err)

@@ -12,7 +12,7 @@ func TestPatternsThatCollideOrLeaveTheVaultAreRefused(t *testing.T) {
 		{Daily, ".obsidian/{{date}}", "not hidden"}, {Daily, "", "inside the vault"}, {Daily, "{{date:[../]YYYY-MM-DD}}", "inside the vault"},
 		{Daily, "Log/{{date:MM-DD}}", "2024-01-01 and 2025-01-01"}, {Week, "{{date:YYYY-MM}}", "one path"}, {Session, "{{project}}/{{date}}", "add {{title}}"},
 		{Project, "All", "add {{project}}"}, {Daily, "{{title}}", "has {{date}}"}, {Daily, "a#b/{{date}}", "cannot have"}, {Daily, "{date}", "cannot have"},
-		{Daily, "{{date:LL}}", "unsupported"}, {"weekly", "x", "names no kind"}, {Dashboard, "{{date}}", "leave it out"},
+		{Daily, "{{date:LT}}", "unsupported"}, {"weekly", "x", "names no kind"}, {Dashboard, "{{date}}", "leave it out"},
 		{Skill, "ours/projects/{{title}}", "paths.project and paths.skill"},
 	} {
 		if _, err := New("ours", map[string]string{c.kind: c.pattern}); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -62,7 +62,7 @@ func TestErrorsNameFileAndCause(t *testing.T) {
 	for content, cause := range map[string]string{
 		`{"folder":`:              "unexpected end of JSON",
 		`{"folder":3}`:            "folder",
-		`{"format":"YYYY LL"}`:    `unsupported token "LL"`,
+		`{"format":"YYYY LT"}`:    `unsupported token "LT"`,
 		`{"folder":"../x"}`:       "outside the vault",
 		`{"folder":"a\\..\\.."}`:  "outside the vault",
 		`{"folder":"C:\\notes"}`:  "outside the vault",

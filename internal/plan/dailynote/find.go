@@ -1,6 +1,7 @@
 package dailynote
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/goodsign/monday"
 	"golang.org/x/text/unicode/norm"
+
+	"vaultsync/internal/text/moment"
 )
 
 // names holds the Go layouts of the tokens that Obsidian writes in its own language.
@@ -43,17 +46,24 @@ const anyEnding = "\x00"
 // Find returns the path of each day's note, or "" where there is none. Which language Obsidian is
 // in is not recorded in the vault, so it is the one that finds the most.
 func (s Settings) Find(files fs.FS, days []time.Time) []string {
-	found, most := make([]string, len(days)), 0
+	if s.format == nil {
+		s, _ = newSettings("", "") // The default format is valid.
+	}
+	found, most, weeks := make([]string, len(days)), 0, make([][]moment.Week, len(days))
 	for i, day := range days {
-		if _, err := fs.Stat(files, s.Path(day)); err == nil {
-			found[i] = s.Path(day)
-			most++
+		weeks[i] = s.weeksOf(day)
+		for _, week := range weeks[i] {
+			if _, err := fs.Stat(files, s.pathIn(week, day)); err == nil {
+				found[i] = s.pathIn(week, day)
+				most++
+				break
+			}
 		}
 	}
 	if most > 0 || !s.format.Has("MMM", "MMMM", "dd", "ddd", "dddd", "Do") {
 		return found
 	}
-	f := finder{s, files, map[string][]listed{}}
+	f := finder{s, files, weeks, map[string][]listed{}}
 	inAny, _ := f.find(days, func(string, time.Time) string { return anyEnding })
 	for _, l := range languages() {
 		if files, count := f.find(days, l); count > most {
@@ -82,6 +92,7 @@ func (s Settings) HasAny(files fs.FS, last time.Time) bool {
 type finder struct {
 	Settings
 	files   fs.FS
+	weeks   [][]moment.Week // of each day
 	folders map[string][]listed
 }
 
@@ -92,18 +103,10 @@ func fold(name string) string {
 }
 
 func (f finder) find(days []time.Time, l language) (found []string, count int) {
-	for _, day := range days {
-		file := "."
-		for pattern := range strings.SplitSeq(f.pathOf(f.format.ApplyWith(day, func(token string) string {
-			if names[token] == "" {
-				return ""
-			}
-			return l(token, day)
-		})), "/") {
-			file = f.only(file, fold(pattern))
-			if file == "" {
-				break
-			}
+	for i, day := range days {
+		file := ""
+		for _, week := range f.weeks[i] {
+			file = cmp.Or(file, f.findDay(day, week, l))
 		}
 		found = append(found, file)
 		if file != "" {
@@ -111,6 +114,21 @@ func (f finder) find(days []time.Time, l language) (found []string, count int) {
 		}
 	}
 	return found, count
+}
+
+func (f finder) findDay(day time.Time, week moment.Week, l language) string {
+	file := "."
+	for pattern := range strings.SplitSeq(f.pathOf(f.format.ApplyWith(day, func(token string) string {
+		if names[token] == "" {
+			return week.Text(token, day)
+		}
+		return l(token, day)
+	})), "/") {
+		if file = f.only(file, fold(pattern)); file == "" {
+			break
+		}
+	}
+	return file
 }
 
 // only returns what matches in a folder, unless several things do.

@@ -19,6 +19,7 @@ const defaultFormat = "YYYY-MM-DD"
 type Settings struct {
 	folder string
 	format moment.Format
+	week   moment.Week
 }
 
 // Load reads the settings of the vault at vaultRoot. Periodic Notes wins when it
@@ -36,6 +37,7 @@ func Load(vaultRoot string) (Settings, error) {
 	if err != nil {
 		return Settings{}, fmt.Errorf("%s: %w; change it in Obsidian's settings", file, err)
 	}
+	settings.week = calendarWeek(config)
 	return settings, nil
 }
 
@@ -44,7 +46,7 @@ func newSettings(folder, layout string) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	s := Settings{folder: strings.TrimSpace(folder), format: format}
+	s := Settings{folder: strings.TrimSpace(folder), format: format, week: moment.American}
 	// Tokens yield only letters and digits, so one day stands for all.
 	if sample := s.join(format.Apply(time.Time{})); leavesVault(sample) {
 		return Settings{}, fmt.Errorf("folder %q with format %q leads outside the vault", folder, layout)
@@ -65,7 +67,7 @@ func (s Settings) Path(day time.Time) string {
 	if s.format == nil {
 		return s.pathOf(day.Format(time.DateOnly))
 	}
-	return s.pathOf(s.format.Apply(day))
+	return s.pathIn(s.week, day)
 }
 
 func (s Settings) pathOf(name string) string {

@@ -53,6 +53,8 @@ func Parse(layout string) (Format, error) {
 		switch {
 		case !isToken:
 			parsed = append(parsed, piece{text: text})
+		case longDates[text] != "":
+			rest = longDates[text] + "[]" + rest
 		case fields[text] == nil:
 			return nil, fmt.Errorf("format %q has the unsupported token %q (plain text goes in [brackets])", layout, text)
 		default:
@@ -82,17 +84,24 @@ func nextPiece(s string) (text string, length int, isToken bool) {
 	return s[:1], 1, false
 }
 
-var fields = map[string]field{
+// longDates are the tokens that stand for a format.
+var longDates = map[string]string{"L": "MM/DD/YYYY", "l": "M/D/YYYY", "LL": "MMMM D, YYYY", "ll": "MMM D, YYYY",
+	"Hmm": "H[]mm", "Hmmss": "H[]mmss", "hmm": "h[]mm", "hmmss": "h[]mmss"}
+
+var fields = withWeeks(map[string]field{
 	"YYYY": goLayout("2006"), "YY": goLayout("06"), "Q": padded(1, quarter),
 	"M": goLayout("1"), "MM": goLayout("01"), "MMM": goLayout("Jan"), "MMMM": goLayout("January"),
-	"D": goLayout("2"), "DD": goLayout("02"), "Do": ordinalDay,
+	"D": goLayout("2"), "DD": goLayout("02"), "Do": ordinal(time.Time.Day),
 	"DDD": padded(1, time.Time.YearDay), "DDDD": padded(3, time.Time.YearDay),
 	"d": padded(1, weekday), "dd": shortestDayName, "ddd": goLayout("Mon"), "dddd": goLayout("Monday"),
-	"w": padded(1, localWeek), "ww": padded(2, localWeek), "gggg": padded(4, localWeekYear),
-	"W": padded(1, isoWeek), "WW": padded(2, isoWeek), "GGGG": padded(4, isoWeekYear),
+	"Y": goLayout("2006"), "y": goLayout("2006"), "yy": goLayout("2006"), "yyy": goLayout("2006"), "yyyy": goLayout("2006"),
+	"YYYYY": padded(5, time.Time.Year), "YYYYYY": func(t time.Time) string { return fmt.Sprintf("%+07d", t.Year()) },
+	"yo": ordinal(time.Time.Year), "Qo": ordinal(quarter),
+	"Mo": ordinal(func(t time.Time) int { return int(t.Month()) }), "DDDo": ordinal(time.Time.YearDay), "do": ordinal(weekday),
+	"E": padded(1, func(t time.Time) int { return British.day(t) + 1 }), "m": goLayout("4"), "s": goLayout("5"),
 	"H": padded(1, time.Time.Hour), "HH": goLayout("15"), "h": goLayout("3"), "hh": goLayout("03"),
 	"mm": goLayout("04"), "ss": goLayout("05"), "A": goLayout("PM"), "a": goLayout("pm"),
-}
+})
 
 func goLayout(layout string) field {
 	return func(t time.Time) string { return t.Format(layout) }
@@ -106,29 +115,12 @@ func quarter(t time.Time) int            { return (int(t.Month()) + 2) / 3 }
 func weekday(t time.Time) int            { return int(t.Weekday()) }
 func shortestDayName(t time.Time) string { return t.Weekday().String()[:2] }
 
-func isoWeek(t time.Time) int {
-	_, week := t.ISOWeek()
-	return week
-}
-
-func isoWeekYear(t time.Time) int {
-	year, _ := t.ISOWeek()
-	return year
-}
-
-// In moment's English locale, week 1 holds January 1, so a week belongs to the
-// year of its Saturday.
-func saturdayOf(t time.Time) time.Time {
-	return time.Date(t.Year(), t.Month(), t.Day()+6-weekday(t), 0, 0, 0, 0, time.UTC)
-}
-
-func localWeek(t time.Time) int     { return (saturdayOf(t).YearDay() + 6) / 7 }
-func localWeekYear(t time.Time) int { return saturdayOf(t).Year() }
-
-func ordinalDay(t time.Time) string {
-	suffix := "th"
-	if last := t.Day() % 10; last >= 1 && last <= 3 && t.Day()/10 != 1 {
-		suffix = [...]string{"st", "nd", "rd"}[last-1]
+func ordinal(number func(time.Time) int) field {
+	return func(t time.Time) string {
+		n, suffix := number(t), "th"
+		if last := n % 10; last >= 1 && last <= 3 && n%100/10 != 1 {
+			suffix = [...]string{"st", "nd", "rd"}[last-1]
+		}
+		return strconv.Itoa(n) + suffix
 	}
-	return strconv.Itoa(t.Day()) + suffix
 }
