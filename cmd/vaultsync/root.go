@@ -44,10 +44,11 @@ Start with "vaultsync demo" to see a sample vault, or "vaultsync init" for your 
 		root.AddCommand(commands...)
 	}
 	group("Set up", a.demoCommand(), a.initCommand(), a.scheduleCommand(), a.hooksCommand(), a.templatesCommand(), a.doctorCommand(), a.uninstallCommand())
-	group("Keep the vault up to date", a.nowCommand(), a.watchCommand(), a.backfillCommand())
+	group("Keep the vault up to date", a.nowCommand(), a.watchCommand(), a.backfillCommand(), a.relocateCommand())
 	group("Ask your history", a.searchCommand(), a.summarizeCommand(), a.standupCommand(), a.timesheetCommand(), a.reportCommand(), a.lessonsCommand(), a.skillsCommand())
-	group("Take back and clear out", a.undoCommand(), a.forgetCommand(), a.pruneCommand())
+	group("Take back and clear out", a.undoCommand(), a.forgetCommand())
 	group("From within Claude Code", a.sessionSummaryCommand(), a.checkpointCommand(), a.mcpCommand(), a.hookCommand())
+	group("Only for the sdd plugin", a.pruneCommand())
 	root.AddCommand(a.versionCommand())
 	root.AddCommand(extraCommands...)
 	return root

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vaultsync/internal/engine"
+	"vaultsync/internal/publish"
 	"vaultsync/internal/text/phrase"
 )
 
@@ -61,6 +62,10 @@ func (a *app) undo(ctx context.Context, e *engine.Engine) error {
 	}
 	if len(u.Writes) > 0 {
 		a.say("Took back %s of the run of %s.", phrase.Count(len(u.Writes), "file"), u.Run.At.In(e.Zone).Format(runTimeLayout))
+	}
+	if len(u.Writes) > 0 && u.Run.Command == publish.RelocateCommand {
+		a.say("Change `folder` and [paths] back too, or new notes, charts and records go to the new places.")
+	} else if len(u.Writes) > 0 {
 		a.say("The next run will write the same work again, since the ledger still holds it. To prevent that,\n" +
 			"first change the config, `vaultsync forget` it, or `vaultsync schedule remove`.")
 	} else if err == nil && len(u.Problems) == 0 {

@@ -29,6 +29,7 @@ type Request struct {
 	FindAgents bool
 
 	reportOn string // the session whose entry is wanted as the Latest
+	run      int64  // of the relocation that this sync completes
 }
 
 // A Result says what a sync did.
@@ -75,6 +76,9 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 		return config.Errorf("%w", err)
 	}
 	r.Machines.SettleLead(request.Lead)
+	if err := r.Site.RememberLayout(r.ledger, r.Paths, r.log); err != nil {
+		return err
+	}
 	if err := r.Site.WarnOnce(r.ledger, r.StateDir, r.log); err != nil {
 		return err
 	}
@@ -111,7 +115,7 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 	}
 	scope := &plan.Scope{Templates: templates, Selection: selection, Config: r.Config, Ledger: r.Ledger, Query: r.Query, Machines: r.Machines, Index: index,
 		Lessons: book, Purge: purge.Purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
-	writer := &publish.Writer{Index: index, Command: cmp.Or(request.Command, "now"), Settings: plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name),
+	writer := &publish.Writer{Index: index, Run: request.run, Command: cmp.Or(request.Command, "now"), Settings: plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name),
 		Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, LeavesTombstones: purge.IsPending() || len(r.Query.Hidden) > 0}
 	defer func() {
 		result.Outcome, result.Report = writer.Outcome, scope.Report

@@ -76,6 +76,13 @@ func (r *Reader) Runs(v VaultID) (all []Run, err error) {
 	return all, err
 }
 
+// LastRun returns the id and command of the newest run that can be undone, if there is one.
+func (r *Reader) LastRun(v VaultID) (run Run, err error) {
+	const query = "SELECT id, command FROM runs WHERE vault = ? AND EXISTS (SELECT 1 FROM backups WHERE run = id) ORDER BY id DESC LIMIT 1"
+	err = r.each(query, []any{v}, []any{&run.ID, &run.Command}, func() error { return nil })
+	return run, err
+}
+
 // Backups returns a run's backups.
 func (r *Reader) Backups(run int64) (all []Backup, err error) {
 	var b Backup

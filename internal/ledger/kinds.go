@@ -18,6 +18,7 @@ const (
 	KindHooked         Kind = "hooked"
 	KindInvoice        Kind = "invoice"
 	KindLastCommits    Kind = "last-commits"
+	KindLayouts        Kind = "layouts"
 	KindLessonChoice   Kind = "lesson-choice"
 	KindListedCacheDay Kind = "listed-cache-day"
 	KindMined          Kind = "mined"
@@ -70,6 +71,7 @@ var contents = map[Kind]content{
 	KindHooked:         sessionText,
 	KindInvoice:        noText,
 	KindLastCommits:    noText,
+	KindLayouts:        noText,
 	KindLessonChoice:   noText,
 	KindListedCacheDay: noText,
 	KindMined:          noText,

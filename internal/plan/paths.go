@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"path"
 	"slices"
 
 	"vaultsync/internal/config"
@@ -22,20 +23,33 @@ func DayPath(c *config.Config, folder string, day calendar.Day) string {
 	return c.Layout.Path(folder, layout.Daily, layout.Values{Date: day.Time()})
 }
 
-// Elsewhere returns the paths of our notes that a pattern of yours would not give.
-func Elsewhere(r *ledger.Reader, site *publish.Site, c *config.Config) (files []string, err error) {
+// Elsewhere returns the paths of our notes and folders of records that lie where an earlier layout put them.
+func Elsewhere(r *ledger.Reader, site *publish.Site, c *config.Config) (files []string, _ error) {
 	known, err := r.Notes(site.ID)
-	for _, kind := range kinds {
-		if !c.Layout.IsOwn(kind.Layout) {
-			continue
+	if err != nil {
+		return nil, err
+	}
+	layouts, err := site.Layouts(r, c.Paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, earlier := range layouts[1:] {
+		l, err := layout.New(earlier.Folder, earlier.Paths)
+		if err != nil {
+			return nil, err
 		}
-		usual := c.Layout.Matcher(site.Folder, kind.Layout)
-		for id, n := range known {
-			if kindOf(id) == kind && n.Exists && !n.Deleted && !usual.MatchString(n.Path) {
-				files = append(files, n.Path)
+		if data := path.Join(earlier.Folder, "data"); earlier.Folder != site.Folder && site.IsFolder(data) {
+			files = append(files, data)
+		}
+		for _, kind := range layout.Kinds() {
+			then, now := l.Matcher(earlier.Folder, kind), c.Layout.Matcher(site.Folder, kind)
+			for id, n := range known {
+				if kindOf(id).Layout == kind && n.Exists && !n.Deleted && then.MatchString(n.Path) && !now.MatchString(n.Path) {
+					files = append(files, n.Path)
+				}
 			}
 		}
 	}
 	slices.Sort(files)
-	return files, err
+	return slices.Compact(files), nil
 }

@@ -198,7 +198,7 @@ func (s *Site) WarnOnce(l *ledger.Ledger, stateDir string, log *trouble.Log) err
 	case s.Folder != s.location.Setting:
 		log.Warn("the folder %s is now %s, and the notes go there; to match, set folder = %q in the config", former, s.Folder, s.Folder)
 	case s.IsFolder(path.Join(former, "data")):
-		log.Warn("the folder setting changed, so %s and the charts beside it are no longer updated; delete them once every machine has synced into %s",
+		log.Warn("the folder setting changed, so %s and the charts beside it are no longer updated; run `vaultsync relocate` to move them and the notes into %s",
 			s.Absolute(path.Join(former, "data")), s.Folder)
 	}
 	s.location.Former = ""

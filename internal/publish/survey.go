@@ -36,7 +36,7 @@ type SurveyOptions struct {
 // Survey finds out where each known note is now. The whole vault is searched only when one is
 // missing, or when there may be notes that this ledger never knew.
 func Survey(l *ledger.Ledger, site *Site, o SurveyOptions) (*Index, error) {
-	notes, err := l.Notes(site.ID)
+	notes, err := site.followMoves(l)
 	if err != nil {
 		return nil, err
 	}

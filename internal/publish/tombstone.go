@@ -71,7 +71,7 @@ func (w *Writer) leaveNoCopy(tx *ledger.Tx, e *Edit) {
 	}
 	mayHold := e.Old != nil && e.Changes() && (e.ChangedByOthers || !e.target.Fixed)
 	if mayHold && w.IsPrivate != nil && w.IsPrivate(e) {
-		tx.DropBackup(w.run, e.ID)
+		tx.DropBackup(w.Run, e.ID)
 		w.mustCompact = true
 	}
 }

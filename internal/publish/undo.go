@@ -3,6 +3,7 @@ package publish
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/system/trouble"
@@ -39,7 +40,8 @@ func (s *Site) undo(l *ledger.Ledger, run int64, log *trouble.Log) (writes []Wri
 	if err != nil {
 		return nil, err
 	}
-	known, err := l.Notes(s.ID)
+	backups, moves := cutMoves(backups)
+	known, err := s.followMoves(l)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +84,7 @@ func (s *Site) undo(l *ledger.Ledger, run int64, log *trouble.Log) (writes []Wri
 		writes = append(writes, Write{Path: c.Path, Created: c.Old == nil, Removed: c.New == nil})
 		s.RemoveEmptyFolders(c.Path)
 	}
-	return writes, l.UpdateDurably(func(tx *ledger.Tx) error {
+	err = l.UpdateDurably(func(tx *ledger.Tx) error {
 		for _, b := range plan.rewound {
 			tx.Rewind(s.ID, run, b.Note, b.Path)
 		}
@@ -92,6 +94,14 @@ func (s *Site) undo(l *ledger.Ledger, run int64, log *trouble.Log) (writes []Wri
 		undoing.Delete(tx, s.ID.String())
 		return nil
 	})
+	if err != nil {
+		return writes, err
+	}
+	moved, err := s.moveBack(l, run, moves, refuse)
+	restored := func(w Write) bool {
+		return slices.ContainsFunc(moves, func(m Relocation) bool { return m.To == w.Path })
+	}
+	return append(slices.DeleteFunc(writes, restored), moved...), err
 }
 
 func (s *Site) planUndo(backups []ledger.Backup, known map[string]*ledger.Note, refuse func(file string, err error)) (plan undoPlan) {

@@ -33,7 +33,7 @@ type Writer struct {
 	LeavesTombstones bool // a note that is removed gets a tombstone
 
 	Outcome
-	run         int64 // 0 until it has backups
+	Run         int64 // 0 until it has backups, unless it goes on with a relocation
 	mustCompact bool
 }
 
@@ -104,7 +104,7 @@ func (w *Writer) Write(ctx context.Context, targets []Target) error {
 
 // Finish keeps the backups within their bounds.
 func (w *Writer) Finish() error {
-	if w.run == 0 {
+	if w.Run == 0 {
 		return nil
 	}
 	if err := w.Index.ledger.Write(func(tx *ledger.Tx) { tx.TrimBackups(w.System.Now()) }); err != nil || !w.mustCompact {
@@ -247,13 +247,13 @@ func (w *Writer) commit(edits []*Edit) error {
 func (w *Writer) journalIntent(tx *ledger.Tx, e *Edit) {
 	id := w.Index.ID
 	if e.Changes() {
-		if w.run == 0 {
-			w.run = tx.AddRun(id, w.System.Now(), w.Command)
+		if w.Run == 0 {
+			w.Run = tx.AddRun(id, w.System.Now(), w.Command)
 		}
 		n := e.Note
 		n.Pending, n.Ours, n.InputHash = true, true, 0
 		n.Exists = n.Exists && e.Text != nil // Or after a crash, our removal would pass for yours.
-		tx.AddBackup(id, w.run, &n, e.Old, e.Text)
+		tx.AddBackup(id, w.Run, &n, e.Old, e.Text)
 		tx.PutNote(id, &n)
 	}
 	if e.record != nil {
@@ -270,7 +270,7 @@ func (w *Writer) journalFailure(tx *ledger.Tx, e *Edit) {
 	w.Fail(e.ID, e.err)
 	now, err := w.Index.Read(e.Path)
 	if (err == nil || errors.Is(err, fs.ErrNotExist)) && sameFile(now, e.Old) || errors.Is(e.err, vault.ErrChanged) {
-		tx.Rewind(w.Index.ID, w.run, e.ID, e.Path)
+		tx.Rewind(w.Index.ID, w.Run, e.ID, e.Path)
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/moment"
 )
@@ -123,6 +125,19 @@ func (l Layout) whole(folder, kind, name string) string {
 func (l Layout) Matcher(folder, kind string) *regexp.Regexp {
 	const name = "\x00"
 	return regexp.MustCompile("^" + strings.Replace(regexp.QuoteMeta(l.whole(folder, kind, name)), name, l.patterns[kind].expression()+`(?: part \d+)?(?: \(\d+\))?`, 1) + "$")
+}
+
+// TitleIn reports whether a kind's pattern gives a path for the values, whatever their title, and returns the title
+// that is in the path, if any.
+func (l Layout) TitleIn(file, folder, kind string, v Values) (title string, fits bool) {
+	const mark = "ANY0TITLE"
+	v.Title = mark
+	expression := strings.ReplaceAll(regexp.QuoteMeta(l.Path(folder, kind, v)), mark, "([^/]+)")
+	m := regexp.MustCompile("^" + expression + "()$").FindStringSubmatch(norm.NFC.String(file))
+	if m == nil {
+		return "", false
+	}
+	return m[1], true
 }
 
 // A pattern is text and placeholders in turn.

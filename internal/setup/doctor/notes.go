@@ -24,9 +24,9 @@ func (x *exam) checkTemplates() Finding {
 func (x *exam) checkPaths() Finding {
 	if elsewhere := x.health.Elsewhere; len(elsewhere) > 0 {
 		return Finding{Status: OK, Detail: phrase.Count(len(elsewhere), "note") + " elsewhere than new ones go, and kept up to date there: " + some(elsewhere),
-			Remedy: "move them in Obsidian, if you like"}
+			Remedy: "run `vaultsync relocate` to move them"}
 	}
-	return ok("every note is where new ones go")
+	return ok("every note is where new ones go, or where you put it")
 }
 
 func (x *exam) checkOwnNotes() Finding {
