@@ -28,12 +28,20 @@ func (a *app) printNow(e *engine.Engine, result engine.Result) {
 		a.say("%s", inVault(result, latest.Path))
 	}
 	if latest != nil {
-		a.say("Latest: %s · %s (%s; by hand %s)", latest.Project, latest.Session.Text, phrase.Duration(latest.Minutes), latest.Hours.HoursText())
+		a.say("Latest: %s · %s (%s)", latest.Project, latest.Session.Text, timeText(latest.Entry))
 		if latest.Accomplishment != "" {
 			a.say("        %s", latest.Accomplishment)
 		}
 	}
 	a.printToday(e, result)
+}
+
+// timeText gives an entry's duration and estimate.
+func timeText(e notes.Entry) string {
+	if e.HidesSaved {
+		return phrase.Duration(e.Minutes)
+	}
+	return phrase.Duration(e.Minutes) + "; by hand " + e.Hours.HoursText()
 }
 
 func (a *app) printToday(e *engine.Engine, result engine.Result) {

@@ -11,7 +11,6 @@ import (
 	"vaultsync/internal/enrich"
 	"vaultsync/internal/ingest"
 	"vaultsync/internal/setup/hooks"
-	"vaultsync/internal/text/phrase"
 )
 
 const sessionUsage = "the session's `id`, or its start; by default the project's latest"
@@ -65,7 +64,7 @@ func (a *app) printRecap(e *engine.Engine, result engine.Result) {
 		if entry.Path != "" {
 			a.say("%s", inVault(result, entry.Path))
 		}
-		a.say("Entry:  %s · %s (%s; by hand %s)", entry.Project, entry.Session.Text, phrase.Duration(entry.Minutes), entry.Hours.HoursText())
+		a.say("Entry:  %s · %s (%s)", entry.Project, entry.Session.Text, timeText(entry.Entry))
 		for _, point := range entry.Outcomes {
 			a.say("        %s", point.Text)
 		}

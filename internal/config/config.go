@@ -29,6 +29,7 @@ type Settings struct {
 	AnnualSalary        float64                        `toml:"annual_salary"`
 	PlanCost            float64                        `toml:"plan_cost"`
 	IdleMinutes         float64                        `toml:"idle_minutes"`
+	TimeSaved           bool                           `toml:"time_saved"`
 	SubtractSessionTime bool                           `toml:"subtract_session_time"`
 	Schedule            string                         `toml:"schedule"`
 	Include             List                           `toml:"include"`
@@ -84,7 +85,7 @@ type MCP struct {
 // Defaults returns the settings that depend on nothing outside.
 func Defaults() Settings {
 	return Settings{
-		Folder: "claude-code-sessions", IdleMinutes: 10, Schedule: "*/15 * * * *", TagPrefix: markdown.TagPrefix,
+		Folder: "claude-code-sessions", IdleMinutes: 10, TimeSaved: true, Schedule: "*/15 * * * *", TagPrefix: markdown.TagPrefix,
 		Notes: Notes{Daily: true, Sessions: true, Dashboard: true, Bases: true, Projects: true, Reviews: true,
 			WorkItems: true, Skills: true, Records: true},
 		Summary:     Summary{Words: 2000},

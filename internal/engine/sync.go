@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"vaultsync/internal/config"
+	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/edits"
 	"vaultsync/internal/forget"
 	"vaultsync/internal/history/calendar"
@@ -119,6 +120,9 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 		Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, LeavesTombstones: purge.IsPending() || len(r.Query.Hidden) > 0}
 	defer func() {
 		result.Outcome, result.Report = writer.Outcome, scope.Report
+		if !r.TimeSaved { // Entries of other tools may still give estimates.
+			result.Today.Savings.Hours = estimate.Range{}
+		}
 		for i, w := range result.Writes { // A diff shows the lines that lose a secret.
 			result.Writes[i].Diff = r.Redactor.Text(w.Diff)
 		}

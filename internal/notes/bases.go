@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -29,6 +30,13 @@ var Bases = []BaseFile{
 	{"Work items", []string{"claude_key", "claude_events"},
 		[]string{"claude_title", "claude_project", "claude_status", "claude_end", "claude_feedback", "claude_debug_triggers", "claude_revisions"},
 		"claude_end", "claude_status", []string{"claude_feedback", "claude_debug_triggers", "claude_revisions"}},
+}
+
+// WithoutSaved returns the view without the columns of time saved.
+func (b BaseFile) WithoutSaved() BaseFile {
+	isSaved := func(name string) bool { return slices.Contains(savingsNames, name) }
+	b.columns, b.sums = slices.DeleteFunc(slices.Clone(b.columns), isSaved), slices.DeleteFunc(slices.Clone(b.sums), isSaved)
+	return b
 }
 
 // Text returns the file's YAML.

@@ -25,13 +25,15 @@ var (
 
 // A DayView is a day's log.
 type DayView struct {
-	Day     calendar.Day
-	Usage   *history.Figures // nil while there are none
-	Held    bool             // the usage figures in the note stay as they are
-	Entries []Entry
-	Savings dailylog.Savings
-	Rate    float64
-	Valued  string // the time saved that the note already gives a value for, or ""
+	Day        calendar.Day
+	Usage      *history.Figures // nil while there are none
+	Held       bool             // the usage figures in the note stay as they are
+	Entries    []Entry
+	Index      []IndexLine
+	HidesSaved bool
+	Savings    dailylog.Savings
+	Rate       float64
+	Valued     string // the time saved that the note already gives a value for, or ""
 }
 
 // Draft returns the log.
@@ -39,10 +41,14 @@ func (d DayView) Draft() vault.Draft {
 	var p page
 	d.properties(&p)
 	p.Add("# Claude Code Session Log: "+d.Day.String(), "**Date**: "+d.Day.Time().Format("Monday, January 2, 2006"))
-	if d.Savings.Entries > 0 {
+	if d.Savings.Entries > 0 && d.HidesSaved {
+		p.Add(markdown.Callout("tip", callouts.Fixed, "Daily Time", d.timeLines()...))
+	} else if d.Savings.Entries > 0 {
 		p.Add(markdown.Callout("tip", callouts.Fixed, dailylog.SavingsTitle, d.savingsLines()...))
 	}
 	p.Add(markdown.Callout("info", callouts.Fixed, dailylog.UsageTitle, usageLines(d.Usage)...))
+	index, indexLabels := d.index()
+	p.Add(index)
 	if d.Savings.Entries+len(d.Entries) > 0 {
 		p.Add("---")
 	}
@@ -50,9 +56,9 @@ func (d DayView) Draft() vault.Draft {
 		entry.write(&p)
 	}
 	draft := p.draft()
-	draft.Computed = slices.Concat(usageNames, savingsNames)
+	draft.Computed = slices.Concat(usageNames, savingsNames, indexLabels)
 	// With no rate, another tool's value cannot be worked out again. It stays while it is still true.
-	if hours, ok := estimate.ParseHours(d.Valued); ok && d.Rate == 0 && hours == d.Savings.Hours {
+	if hours, ok := estimate.ParseHours(d.Valued); ok && d.Rate == 0 && !d.HidesSaved && hours == d.Savings.Hours {
 		draft.Computed = slices.DeleteFunc(draft.Computed, func(name string) bool { return name == dailylog.ValueLabel })
 	}
 	if d.Held {
@@ -67,19 +73,23 @@ func (d DayView) properties(p *page) {
 		p.number("claude_sessions", float64(d.Usage.Sessions))
 		p.usageProperties(*d.Usage)
 	}
-	if d.Savings.Entries > 0 {
+	if d.Savings.Entries > 0 && !d.HidesSaved {
 		p.number("claude_saved_low", d.Savings.Hours[0])
 		p.number("claude_saved_high", d.Savings.Hours[1])
 	}
 	p.front.AddTag("daily")
 }
 
-func (d DayView) savingsLines() []string {
+func (d DayView) timeLines() []string {
 	lines := []string{"**Total session time:** " + phrase.Duration(int(math.Round(d.Savings.Minutes)))}
 	if d.overlaps() {
 		lines = append(lines, "**Wall-clock time:** "+phrase.Duration(d.Usage.ActiveMinutes)+" (sessions ran in parallel)")
 	}
-	lines = append(lines, "**"+dailylog.SavedLabel+":** "+d.Savings.Hours.HoursText())
+	return lines
+}
+
+func (d DayView) savingsLines() []string {
+	lines := append(d.timeLines(), "**"+dailylog.SavedLabel+":** "+d.Savings.Hours.HoursText())
 	if d.Rate > 0 {
 		lines = append(lines, "**"+dailylog.ValueLabel+":** "+Value(d.Savings.Hours, d.Rate))
 	}

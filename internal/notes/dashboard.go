@@ -1,6 +1,8 @@
 package notes
 
 import (
+	"slices"
+
 	"vaultsync/internal/history"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/markdown"
@@ -10,6 +12,7 @@ import (
 
 // A DashboardView is the dashboard.
 type DashboardView struct {
+	HidesSaved                          bool
 	Periods                             []Row // the last is all time
 	ActivityChart, CostChart, TimeChart Link
 	Spending                            history.Explanation // of this month
@@ -26,10 +29,17 @@ func (d DashboardView) Draft() vault.Draft {
 	for _, r := range d.Periods {
 		rows = append(rows, []string{r.Name.unbrokenCell(), activeCell(r.Figures), BriefCost(r.Figures), savedCell(r.Saved), tokensCell(r.Figures), phrase.Number(r.Sessions)})
 	}
+	header := []string{"Period", ">Active", ">Cost", ">Saved (est.)", ">Tokens", ">Sessions"}
+	if saved := slices.Index(header, ">Saved (est.)"); d.HidesSaved {
+		header = slices.Delete(header, saved, saved+1)
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], saved, saved+1)
+		}
+	}
 	p := newPage(noteid.Dashboard, "dashboard")
 	p.Add("# Claude Code Dashboard")
 	// The columns that a phone shows without scrolling come first.
-	p.SectionIfAny("At a glance", markdown.Table([]string{"Period", ">Active", ">Cost", ">Saved (est.)", ">Tokens", ">Sessions"}, rows),
+	p.SectionIfAny("At a glance", markdown.Table(header, rows),
 		caveats(d.Periods[len(d.Periods)-1].Figures))
 	p.SectionIfAny("Activity", d.ActivityChart.embed())
 	p.SectionIfAny("Cost by model", d.CostChart.embed())

@@ -27,7 +27,7 @@ func (e Entry) Text() string {
 func (d DayView) AllCalloutVariants(hadEntries bool) []string {
 	const hour = 60 * 60_000
 	pending := DayView{Day: d.Day}
-	mixed := DayView{Day: d.Day, Usage: &history.Figures{Source: history.Mixed, Unpriced: []string{"model"}}, Rate: 1}
+	mixed := DayView{Day: d.Day, Usage: &history.Figures{Source: history.Mixed, Unpriced: []string{"model"}}, Rate: 1, HidesSaved: d.HidesSaved}
 	if hadEntries {
 		mixed.Savings.Entries, mixed.Entries = 1, []Entry{{Entry: digest.Entry{Active: hour}, Zone: d.Day.Time().Location()}}
 	}

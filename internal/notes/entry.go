@@ -26,6 +26,7 @@ type Entry struct {
 	TitleByModel       bool
 	Minutes            int // as shown
 	Hours              estimate.Range
+	HidesSaved         bool
 	Zone               *time.Location
 }
 
@@ -38,9 +39,12 @@ func (e Entry) write(p *page) {
 	if e.Agent != "" {
 		title += " (" + inert.Line(e.Agent) + ")"
 	}
+	investment := []string{dailylog.DurationLabel + ": " + phrase.Duration(e.Minutes)}
+	if !e.HidesSaved {
+		investment = append(investment, dailylog.EstimateLabel+": "+e.Hours.HoursText(), e.primarySavings())
+	}
 	p.Add(markdown.Lines("### "+clock(e.Start, e.Zone, "15:04")+" - "+inert.Line(e.Project)+dailylog.TitleSeparator+title, directory+" ^"+e.BlockID),
-		markdown.List("**Time Investment:**", []string{
-			dailylog.DurationLabel + ": " + phrase.Duration(e.Minutes), dailylog.EstimateLabel + ": " + e.Hours.HoursText(), e.primarySavings()}),
+		markdown.List("**Time Investment:**", investment),
 		markdown.List("**Accomplishments:**", p.outcomeLines(e.SessionID, e.Outcomes)),
 		markdown.List("**Key Changes:**", e.changeLines(p)),
 		markdown.List("**Notes:**", e.noteLines(p)),

@@ -90,6 +90,7 @@ var withoutDigits = strings.NewReplacer("0", "", "1", "", "2", "", "3", "", "4",
 func (p *page) keyOf(line string) string {
 	const longestCount, longestStem = 40, 5000
 	name, _, _ := dailylog.FigureLine(line)
+	name = cmp.Or(name, indexLabel(line))
 	if len(line) < longestCount {
 		name = cmp.Or(name, p.counts[withoutDigits(line)])
 	}

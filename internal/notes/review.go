@@ -15,6 +15,7 @@ import (
 
 // A ReviewView is the review of a week or a month.
 type ReviewView struct {
+	HidesSaved             bool
 	ID, Title, Unit        string
 	This, Previous         Row
 	Both                   history.Figures
@@ -62,12 +63,14 @@ func (v ReviewView) Draft(t Templates) (vault.Draft, error) {
 	p, f := newPage(v.ID, v.Unit), v.This.Figures
 	p.number("claude_sessions", float64(f.Sessions))
 	p.usageProperties(f)
-	totals := [][]string{{"Sessions"}, {"Active time"}, {"Time saved (est.)"}, {"Cost"}, {"Tokens"}, {"Cache hit rate"}}
+	const savedRow = "Time saved (est.)"
+	totals := [][]string{{"Sessions"}, {"Active time"}, {savedRow}, {"Cost"}, {"Tokens"}, {"Cache hit rate"}}
 	for _, r := range []Row{v.This, v.Previous} {
 		for i, cell := range []string{phrase.Number(r.Sessions), activeCell(r.Figures), savedCell(r.Saved), BriefCost(r.Figures), tokensCell(r.Figures), cacheHitCell(r.Figures)} {
 			totals[i] = append(totals[i], cell)
 		}
 	}
+	totals = slices.DeleteFunc(totals, func(row []string) bool { return v.HidesSaved && row[0] == savedRow })
 	var models [][]string
 	for _, r := range v.Models {
 		models = append(models, []string{r.Name.cell(), shareCell(r.Tokens, f.Tokens), BriefCost(r.Figures), cacheHitCell(r.Figures)})

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"bytes"
+
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/notes/layout"
@@ -15,18 +17,25 @@ func baseTargets(s *Scope) (targets []publish.Target, _ error) {
 	for _, base := range notes.Bases {
 		if s.Config.Notes.Bases && shows[base.Name] {
 			targets = append(targets, publish.Target{ID: noteid.Base + base.Name, Path: s.path(layout.Base, layout.Values{Title: base.Name}), Renew: s.Renew,
-				Source: func() publish.Source { return baseSource{base} }})
+				Source: func() publish.Source { return baseSource{base, s.Config.TimeSaved} }})
 		}
 	}
 	return targets, nil
 }
 
-type baseSource struct{ notes.BaseFile }
+type baseSource struct {
+	notes.BaseFile
+	TimeSaved bool
+}
 
-// Render writes a Base only once, since Obsidian keeps your changes to a view in it.
+// Render leaves a Base alone once it has changed, since Obsidian keeps your changes to a view in it.
 func (b baseSource) Render(e *publish.Edit) error {
-	if e.Old == nil {
-		e.Text = b.Text()
+	wanted, other := b.Text(), b.WithoutSaved().Text()
+	if !b.TimeSaved {
+		wanted, other = other, wanted
+	}
+	if e.Old == nil || bytes.Equal(e.Old, other) {
+		e.Text = wanted
 	}
 	return nil
 }

@@ -77,7 +77,7 @@ func (d daySource) Render(e *publish.Edit) error {
 	if err != nil {
 		return publish.Refuse(err)
 	}
-	view := notes.DayView{Day: d.Day, Rate: s.Config.Rate(), Valued: dailylog.ValuedHours(e.Old)}
+	view := notes.DayView{Day: d.Day, Rate: s.Config.Rate(), HidesSaved: !s.Config.TimeSaved, Valued: dailylog.ValuedHours(e.Old)}
 	past := sync.OnceValue(func() []pastEntry { return d.pastEntries(old, view.Usage) })
 	state, logged := d.assess(&view, memo, old, e.Old, past)
 	entries, estimated, err := d.entries()
@@ -91,7 +91,7 @@ func (d daySource) Render(e *publish.Edit) error {
 		view.Savings.Add(float64(entry.Minutes), entry.Hours, s.Config.SubtractSessionTime)
 	}
 	earlier := func() []string {
-		texts := view.AllCalloutVariants(len(past()) > 0)
+		texts := append(view.AllCalloutVariants(len(past()) > 0), notes.DayView{Day: d.Day, Index: d.indexOf(old)}.Draft().Text)
 		for _, entry := range past() {
 			texts = append(texts, entry.text)
 		}
@@ -155,9 +155,16 @@ func (d daySource) assess(view *notes.DayView, memo dailylog.Memo, log *vault.No
 	return state, known.Logged
 }
 
-// merge merges twice if need be: the savings are the sum of the entries as the merge leaves them.
+// merge merges twice if need be: the savings and the index are of the entries as the merge leaves them.
 // It returns the merged log, or nil if that is the draft.
 func (d daySource) merge(e *publish.Edit, view *notes.DayView, earlier func() []string) (left *vault.Note, warnings []string, err error) {
+	if len(view.Entries) >= notes.FewestIndexed {
+		drafted, err := vault.Parse([]byte(view.Draft().Text))
+		if err != nil {
+			return nil, nil, publish.Refuse(err)
+		}
+		view.Index = d.indexOf(drafted)
+	}
 	draft := view.Draft()
 	draft.Earlier = earlier
 	if err := e.Merge(draft); err != nil || string(e.Text) == draft.Text {
@@ -170,8 +177,8 @@ func (d daySource) merge(e *publish.Edit, view *notes.DayView, earlier func() []
 	for _, line := range unparsed {
 		warnings = append(warnings, fmt.Sprintf("%q gives no figure, so only measured time counts; write it like 90 min or 2 - 3 hours", line))
 	}
-	if savings != view.Savings {
-		view.Savings = savings
+	if index := d.indexOf(left); savings != view.Savings || !slices.Equal(index, view.Index) {
+		view.Savings, view.Index = savings, index
 		draft = view.Draft()
 		draft.Earlier = earlier
 		err = e.Merge(draft)

@@ -17,6 +17,7 @@ import (
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/project"
+	"vaultsync/vault"
 )
 
 type entry struct {
@@ -88,7 +89,7 @@ func (d daySource) entries() (all []entry, estimated map[string]ledger.Estimate,
 // entry returns an entry without its block id and estimate.
 func (d daySource) entry(session *history.Session, story *digest.Story, part digest.Part) notes.Entry {
 	return notes.Entry{Entry: part.Entry(), SessionID: session.SessionID(), Project: session.Project.Name, Dir: session.Dir, Agent: registry.Label(session.Agent), TitleByModel: story.ByModel,
-		Session: d.Links.To(noteid.Session+session.ID(), story.Title), Minutes: estimate.Shown(part.Active), Zone: d.scope.Config.Zone}
+		Session: d.Links.To(noteid.Session+session.ID(), story.Title), Minutes: estimate.Shown(part.Active), Zone: d.scope.Config.Zone, HidesSaved: !d.scope.Config.TimeSaved}
 }
 
 // uncovered yields each of the day's sessions with the part of the day that no foreign entry tells
@@ -140,6 +141,18 @@ func (d daySource) subjectOf(day calendar.Day, f dailylog.Foreign) (best *histor
 		}
 	}
 	return best, end
+}
+
+// indexOf returns the index of a log.
+func (d daySource) indexOf(log *vault.Note) []notes.IndexLine {
+	return notes.IndexOf(dailylog.Entries(log), func(dir string) string {
+		for _, session := range d.Work.Sessions {
+			if isIn(session, dir, d.scope.Config.System.Home) {
+				return session.Project.Name
+			}
+		}
+		return ""
+	})
 }
 
 // isIn takes "~" in either path for anyone's home, since the log may come from another machine.

@@ -87,6 +87,7 @@ func (d dashboardSource) Render(e *publish.Edit) (err error) {
 	latest, _ := o.latestSessions(dashboardSessions)
 	view := notes.DashboardView{ActivityChart: o.Links.To(activityChart, ""), CostChart: o.Links.To(costChart, ""), TimeChart: o.Links.To(timeChart, ""),
 		Spending: o.Work.Within(d.Today.Month()).Explain(), Projects: o.projectRows(d.ChartDays), Sessions: o.sessionRows(latest), Agents: agentRows(o.Work)}
+	view.HidesSaved = !o.scope.Config.TimeSaved
 	for i, session := range latest {
 		view.Sessions[i].Project = o.projectLink(session.Project)
 	}

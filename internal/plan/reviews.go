@@ -79,6 +79,7 @@ func (r reviewSource) Render(e *publish.Edit) (err error) {
 	o.scope.Query.Preload(work.Sessions)
 	view := notes.ReviewView{ID: p.ID, Title: p.Title, Unit: p.Unit, Both: o.Work.Total(), Projects: o.projectRows(p.Days),
 		This: o.periodRow(notes.Link{}, p.Days), Previous: o.periodRow(notes.Link{}, calendar.Range{First: o.Work.Days.First, Last: p.Days.First - 1})}
+	view.HidesSaved = !o.scope.Config.TimeSaved
 	if p.Unit == "month" {
 		view.PlanCost = o.scope.Config.PlanCost
 	} else if view.Lessons, err = o.newLessons(work); err != nil {

@@ -150,6 +150,9 @@ func keptDays(home string) int {
 }
 
 func (x *exam) checkMultipliers() Finding {
+	if !x.Engine.TimeSaved {
+		return ok("not used, since time_saved is false")
+	}
 	var ranges []string
 	for _, kind := range estimate.Kinds {
 		r := x.health.Multipliers[kind]
