@@ -236,6 +236,40 @@ func TestRandomEditsAreKept(t *testing.T) {
 	})
 }
 
+func TestRandomEditsSurviveARelocation(t *testing.T) {
+	t.Parallel()
+	eachSeed(t, func(p *play) {
+		p.settings = "transcripts = true\n"
+		for range 3 {
+			p.grow()
+			p.grow()
+			p.catchUp()
+			p.edit()
+			p.edit()
+		}
+		p.catchUp()
+		before := p.files()
+		p.settings += newLayout
+		p.relocate()
+		p.wantIdle()
+		count := func(files map[string]string, text string) (n int) {
+			for _, content := range files {
+				n += strings.Count(content, text)
+			}
+			return n
+		}
+		after := p.files()
+		for _, text := range p.typed {
+			if got, want := count(after, text), count(before, text); got != want {
+				p.Errorf("%q is there %d times, want %d", text, got, want)
+			}
+		}
+		_, err := p.engine().Undo(p.Context())
+		p.must(err)
+		p.wantFiles(before)
+	})
+}
+
 func TestManyRunsBuildWhatOneDoes(t *testing.T) {
 	t.Parallel()
 	eachSeed(t, func(p *play) {
