@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"vaultsync/internal/config"
+	"vaultsync/internal/digest/estimate"
 	"vaultsync/internal/edits"
 	"vaultsync/internal/forget"
 	"vaultsync/internal/history/calendar"
@@ -29,6 +30,7 @@ type Request struct {
 	FindAgents bool
 
 	reportOn string // the session whose entry is wanted as the Latest
+	run      int64  // of the relocation that this sync completes
 }
 
 // A Result says what a sync did.
@@ -78,6 +80,9 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 		return err
 	}
 	r.Machines.SettleLead(request.Lead)
+	if err := r.Site.RememberLayout(r.ledger, r.Paths, r.log); err != nil {
+		return err
+	}
 	if err := r.Site.WarnOnce(r.ledger, r.StateDir, r.log); err != nil {
 		return err
 	}
@@ -114,10 +119,13 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 	}
 	scope := &plan.Scope{Templates: templates, Selection: selection, Config: r.Config, Ledger: r.Ledger, Query: r.Query, Machines: r.Machines, Index: index,
 		Lessons: book, Purge: purge.Purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
-	writer := &publish.Writer{Index: index, Command: cmp.Or(request.Command, "now"), Settings: plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name),
+	writer := &publish.Writer{Index: index, Run: request.run, Command: cmp.Or(request.Command, "now"), Settings: plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name),
 		Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, LeavesTombstones: purge.IsPending() || len(r.Query.Hidden) > 0}
 	defer func() {
 		result.Outcome, result.Report = writer.Outcome, scope.Report
+		if !r.TimeSaved { // Entries of other tools may still give estimates.
+			result.Today.Savings.Hours = estimate.Range{}
+		}
 		for i, w := range result.Writes { // A diff shows the lines that lose a secret.
 			result.Writes[i].Diff = r.Redactor.Text(w.Diff)
 		}

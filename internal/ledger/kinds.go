@@ -17,6 +17,7 @@ const (
 	KindForgottenMark  Kind = "forgotten-mark"
 	KindHooked         Kind = "hooked"
 	KindInvoice        Kind = "invoice"
+	KindLayouts        Kind = "layouts"
 	KindLessonChoice   Kind = "lesson-choice"
 	KindListedCacheDay Kind = "listed-cache-day"
 	KindMined          Kind = "mined"
@@ -72,6 +73,7 @@ var contents = map[Kind]content{
 	KindForgottenMark:  noText,
 	KindHooked:         sessionText,
 	KindInvoice:        noText,
+	KindLayouts:        noText,
 	KindLessonChoice:   noText,
 	KindListedCacheDay: noText,
 	KindMined:          noText,

@@ -22,9 +22,11 @@ type Entry struct {
 	Project, Dir       string
 	Agent              string // empty for Claude
 	Session            Link   // its text is the title
+	FileLinks          FileLinks
 	TitleByModel       bool
 	Minutes            int // as shown
 	Hours              estimate.Range
+	HidesSaved         bool
 	Zone               *time.Location
 }
 
@@ -37,9 +39,12 @@ func (e Entry) write(p *page) {
 	if e.Agent != "" {
 		title += " (" + inert.Line(e.Agent) + ")"
 	}
+	investment := []string{dailylog.DurationLabel + ": " + phrase.Duration(e.Minutes)}
+	if !e.HidesSaved {
+		investment = append(investment, dailylog.EstimateLabel+": "+e.Hours.HoursText(), e.primarySavings())
+	}
 	p.Add(markdown.Lines("### "+clock(e.Start, e.Zone, "15:04")+" - "+inert.Line(e.Project)+dailylog.TitleSeparator+title, directory+" ^"+e.BlockID),
-		markdown.List("**Time Investment:**", []string{
-			dailylog.DurationLabel + ": " + phrase.Duration(e.Minutes), dailylog.EstimateLabel + ": " + e.Hours.HoursText(), e.primarySavings()}),
+		markdown.List("**Time Investment:**", investment),
 		markdown.List("**Accomplishments:**", p.outcomeLines(e.SessionID, e.Outcomes)),
 		markdown.List("**Key Changes:**", e.changeLines(p)),
 		markdown.List("**Notes:**", e.noteLines(p)),
@@ -101,7 +106,7 @@ func (e Entry) changeLines(p *page) (lines []string) {
 		} else if c.Added+c.Removed > 0 {
 			counts = " (" + lineCounts(c.Added, c.Removed) + ")"
 		}
-		lines = append(lines, p.keyed("file "+file, verb+file, counts))
+		lines = append(lines, p.keyed("file "+file, verb+e.FileLinks.name(c.Path), counts))
 	}
 	return append(lines, p.andMore("and more", e.MoreChanges, ""))
 }

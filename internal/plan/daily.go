@@ -47,6 +47,7 @@ type daySource struct {
 	Foreign, NextForeign []dailylog.Foreign
 	Near                 []*history.Session
 	Links                notes.Links
+	Missing              []string // notes of yours that it links to
 	scope                *Scope
 }
 
@@ -55,7 +56,7 @@ func newDaySource(s *Scope, day calendar.Day) daySource {
 	if len(d.Foreign)+len(d.NextForeign) > 0 {
 		d.Near = slices.Concat(s.Query.ByDay[day-1], d.Work.Sessions, s.Query.ByDay[day+1])
 	}
-	d.Links = s.links(sessionIDs(d.Work.Sessions)...)
+	d.Links, d.Missing = s.links(sessionIDs(d.Work.Sessions)...), s.missing(s.logs.memos[day].Linked)
 	return d
 }
 
@@ -76,19 +77,21 @@ func (d daySource) Render(e *publish.Edit) error {
 	if err != nil {
 		return publish.Refuse(err)
 	}
-	view := notes.DayView{Day: d.Day, Rate: s.Config.Rate(), Valued: dailylog.ValuedHours(e.Old)}
+	view := notes.DayView{Day: d.Day, Rate: s.Config.Rate(), HidesSaved: !s.Config.TimeSaved, Valued: dailylog.ValuedHours(e.Old)}
 	past := sync.OnceValue(func() []pastEntry { return d.pastEntries(old, view.Usage) })
 	state, logged := d.assess(&view, memo, old, e.Old, past)
 	entries, estimated, err := d.entries()
 	if err != nil {
 		return err
 	}
+	l := linker{scope: s, old: e.Old}
 	for _, entry := range entries {
+		entry.link(&l)
 		view.Entries = append(view.Entries, entry.Entry)
 		view.Savings.Add(float64(entry.Minutes), entry.Hours, s.Config.SubtractSessionTime)
 	}
 	earlier := func() []string {
-		texts := view.AllCalloutVariants(len(past()) > 0)
+		texts := append(view.AllCalloutVariants(len(past()) > 0), notes.DayView{Day: d.Day, Index: d.indexOf(old)}.Draft().Text)
 		for _, entry := range past() {
 			texts = append(texts, entry.text)
 		}
@@ -108,6 +111,7 @@ func (d daySource) Render(e *publish.Edit) error {
 		empty.Earlier = earlier
 		err = e.Retire(empty)
 	}
+	memo.Linked = l.linked
 	memo.Savings, memo.Waiting = view.Savings, state == backfill.Waiting && !vacated
 	if view.Usage != nil && !view.Held && !slices.Contains(memo.Tokens, view.Usage.Tokens) {
 		memo.Tokens = append(slices.Clone(memo.Tokens[max(0, len(memo.Tokens)-7):]), view.Usage.Tokens)
@@ -151,9 +155,16 @@ func (d daySource) assess(view *notes.DayView, memo dailylog.Memo, log *vault.No
 	return state, known.Logged
 }
 
-// merge merges twice if need be: the savings are the sum of the entries as the merge leaves them.
+// merge merges twice if need be: the savings and the index are of the entries as the merge leaves them.
 // It returns the merged log, or nil if that is the draft.
 func (d daySource) merge(e *publish.Edit, view *notes.DayView, earlier func() []string) (left *vault.Note, warnings []string, err error) {
+	if len(view.Entries) >= notes.FewestIndexed {
+		drafted, err := vault.Parse([]byte(view.Draft().Text))
+		if err != nil {
+			return nil, nil, publish.Refuse(err)
+		}
+		view.Index = d.indexOf(drafted)
+	}
 	draft := view.Draft()
 	draft.Earlier = earlier
 	if err := e.Merge(draft); err != nil || string(e.Text) == draft.Text {
@@ -166,8 +177,8 @@ func (d daySource) merge(e *publish.Edit, view *notes.DayView, earlier func() []
 	for _, line := range unparsed {
 		warnings = append(warnings, fmt.Sprintf("%q gives no figure, so only measured time counts; write it like 90 min or 2 - 3 hours", line))
 	}
-	if savings != view.Savings {
-		view.Savings = savings
+	if index := d.indexOf(left); savings != view.Savings || !slices.Equal(index, view.Index) {
+		view.Savings, view.Index = savings, index
 		draft = view.Draft()
 		draft.Earlier = earlier
 		err = e.Merge(draft)
