@@ -33,6 +33,7 @@ linters:
         ingest:
           files: ["**/internal/ingest/**", "!$test"]
           deny:
+            - pkg: vaultsync/internal/repo$
             - pkg: vaultsync/internal/machines
             - pkg: vaultsync/internal/edits
             - pkg: vaultsync/internal/notes$
@@ -40,6 +41,7 @@ linters:
         machines:
           files: ["**/internal/machines/**", "!$test"]
           deny:
+            - pkg: vaultsync/internal/repo$
             - pkg: vaultsync/internal/ingest
             - pkg: vaultsync/internal/edits
             - pkg: vaultsync/internal/notes$
@@ -47,9 +49,18 @@ linters:
         edits:
           files: ["**/internal/edits/**", "!$test"]
           deny:
+            - pkg: vaultsync/internal/repo$
             - pkg: vaultsync/internal/ingest
             - pkg: vaultsync/internal/machines
             - pkg: vaultsync/internal/notes$
+            - pkg: vaultsync/internal/query
+        repo:
+          files: ["**/internal/repo/**", "!$test"]
+          deny:
+            - pkg: vaultsync/internal/ingest
+            - pkg: vaultsync/internal/machines
+            - pkg: vaultsync/internal/edits
+            - pkg: vaultsync/internal/notes
             - pkg: vaultsync/internal/query
         ledger:
           files: ["**/internal/ledger/**", "!$test"]

@@ -56,7 +56,11 @@ func (a *app) report(ctx context.Context, by string, o reportOptions) error {
 	if err != nil {
 		return err
 	}
-	return a.conclude(e.Read(ctx, func(q *query.Query) error {
+	read := e.Read
+	if by == "branch" {
+		read = e.Ask // That asks git too.
+	}
+	return a.conclude(read(ctx, func(q *query.Query) error {
 		a.bar.clear()
 		work, err := q.Choose(choice)
 		if o.session != "" && err == nil {
@@ -76,7 +80,13 @@ func (a *app) report(ctx context.Context, by string, o reportOptions) error {
 				return err
 			}
 		}
-		switch r := report.Of(work, by); {
+		var r report.Report
+		if by != "branch" {
+			r = report.Of(work, by)
+		} else if r, err = report.ByBranch(q, work); err != nil {
+			return err
+		}
+		switch {
 		case o.explain && o.json:
 			return report.WriteJSON(a.stdout, work.Explain())
 		case o.explain:

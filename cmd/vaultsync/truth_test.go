@@ -74,7 +74,7 @@ func TestSummariesAgreeWithCapturedSessions(t *testing.T) {
 		_, messages, _ := strings.Cut(summary, "All User Messages")
 		messages, _, _ = strings.Cut(messages, "\n## ")
 		typed := strings.Count(messages, "> [!quote]") - strings.Count(messages, "\n> /")
-		if typed != len(s.Prompts) || strings.Count(summary, "- [ ] ")-strings.Count(summary, "- [ ] Not committed") != len(s.Tasks) {
+		if typed != len(s.Prompts) || strings.Count(summary, "- [ ] ") != len(s.Tasks) {
 			t.Errorf("%s has other prompts or tasks than it should:\n%s", s.Name, summary)
 		}
 	}

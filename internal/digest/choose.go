@@ -55,7 +55,7 @@ func (p Part) Entry() Entry {
 		}
 	}
 	// Each kind of note has its turn, so that a long task list hides no decision.
-	for _, kind := range []string{KindFailing, KindFailedFix, KindUnfinished, KindUnmetPlan, KindQuestion, KindOpen, KindUncommitted, KindDecision} {
+	for _, kind := range []string{KindFailing, KindFailedFix, KindUnfinished, KindUnmetPlan, KindQuestion, KindOpen, KindInTree, KindUnpushed, KindLost, KindDecision} {
 		own := slices.DeleteFunc(slices.Clone(p.Notes), func(point Point) bool { return point.Kind != kind })
 		limit := max(3, maxNotes-(len(p.Notes)-len(own)))
 		e.Notes = append(e.Notes, own[max(0, len(own)-limit):]...)
@@ -207,10 +207,7 @@ func MostChanged(stories []*Story, limit int) []FileTotal {
 	})[:min(limit, len(totals))]
 }
 
-// OpenSince returns what came up since an instant and is still open. Uncommitted edits are left
-// out, since many people commit by hand, and so is what only makes sense inside the session.
-func (s *Story) OpenSince(from int64) []Point {
-	return slices.DeleteFunc(slices.Clone(s.Notes), func(p Point) bool {
-		return !slices.Contains([]string{KindOpen, KindFiled, KindUnmetPlan, KindFailedFix}, p.Kind) || p.Until != 0 || p.At < from || p.Added && !p.Yours
-	})
+// Open returns what is still to be done, without the lines of another machine's note that may be earlier ones of ours.
+func (s *Story) Open() []Point {
+	return slices.DeleteFunc(slices.Clone(s.Notes), func(p Point) bool { return !p.IsOpen() || p.Added && !p.Yours })
 }

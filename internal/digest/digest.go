@@ -24,6 +24,7 @@ type Source struct {
 	Top    string        // the checkout, which paths are made relative to
 	Root   string        // the main checkout, likewise
 	Home   string
+	Repo   Repo
 	// From and To, in Unix milliseconds, narrow it to (From, To]. Zero means no bound.
 	From, To int64
 }
@@ -31,6 +32,7 @@ type Source struct {
 // A Digest is a session's own work. Instants are in Unix milliseconds.
 type Digest struct {
 	Branch      string
+	Branches    Branches
 	Turns       []*Turn
 	Messages    []Message
 	Steps       []*Step
@@ -42,6 +44,7 @@ type Digest struct {
 	Status      Message // the agent's latest own word on where the work stands
 
 	top      string
+	repo     Repo
 	edits    []*Step // those that changed a file
 	outcomes []Point // once they are known
 }
@@ -131,7 +134,7 @@ func (s *Step) succeeded() bool { return s.Done && !s.Failed }
 // Of digests a session.
 func Of(source Source) *Digest {
 	d := Outline(source)
-	d.top = source.Top
+	d.top, d.repo = source.Top, source.Repo
 	for _, step := range d.Steps {
 		if step.IsShell() {
 			step.commands = slices.DeleteFunc(shell.Parse(step.Code), func(c shell.Command) bool { return c.Substituted })

@@ -166,7 +166,8 @@ func (s *Story) edited(points []Point) []Point {
 			case e.Text == "":
 				p.Deleted = true
 			default:
-				*p = Point{Kind: kindAfter(ours, e), At: ours.At, Until: ours.Until, Text: e.Text, Weight: ours.Weight, Yours: true, key: e.Key, turn: ours.turn}
+				*p = Point{Kind: kindAfter(ours, e), At: ours.At, Until: ours.Until, Text: e.Text, Weight: ours.Weight, Branch: ours.Branch, Landed: ours.Landed,
+					Yours: true, key: e.Key, turn: ours.turn}
 			}
 		}
 	}

@@ -62,9 +62,9 @@ func UpgradeStory(data []byte) []byte {
 		return data
 	}
 	s := old.Story
-	before, _ := json.Marshal(s)                                                                          // It came from JSON.
-	s.Outcomes = numbered(slices.DeleteFunc(s.Outcomes, func(p Point) bool { return p.Kind == "asked" })) // These only repeated the request.
-	s.Notes = numbered(slices.DeleteFunc(s.Notes, func(p Point) bool { return p.Kind == KindCorrection }))
+	before, _ := json.Marshal(s)                                                                                                      // It came from JSON.
+	s.Outcomes = numbered(slices.DeleteFunc(s.Outcomes, func(p Point) bool { return p.Kind == "asked" }))                             // These only repeated the request.
+	s.Notes = numbered(slices.DeleteFunc(s.Notes, func(p Point) bool { return p.Kind == KindCorrection || p.Kind == "uncommitted" })) // These were guesses.
 	if len(old.Modelled) > 0 {
 		s.Supplied.Texts = []ModelText{{Through: Forever, At: old.Modelled[0].At, Outside: true, Done: textsOf(old.Modelled)}}
 	}

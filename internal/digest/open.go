@@ -3,51 +3,64 @@ package digest
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"vaultsync/internal/text/phrase"
-	"vaultsync/internal/text/shell"
 )
 
 // openPoints returns all that was left to be done at some time, with when it lapsed.
 func (d *Digest) openPoints() (all []Point) {
 	for _, task := range d.Tasks {
-		all = append(all, Point{Kind: KindOpen, At: task.At, Until: task.Until, Text: phrase.Clause(task.Subject, taskLength)})
+		all = append(all, Point{Kind: KindOpen, At: task.At, Until: task.Until, matter: matterOf("task", task.Subject), Text: phrase.Clause(task.Subject, taskLength)})
 	}
-	return slices.Concat(all, d.failingTests(), d.stoppedTests(), d.unmetPlans(), d.filedIssues(), d.failedFixes(), d.leftByTurns(), d.uncommitted())
+	return slices.Concat(all, d.failingTests(), d.stoppedTests(), d.unmetPlans(), d.filedIssues(), d.failedFixes(), d.leftByTurns())
 }
 
-// uncommitted names the files of a git checkout that were changed after the session's last commit.
-func (d *Digest) uncommitted() []Point {
+// fileNames names a few files, and counts the rest.
+func fileNames(paths []string) string {
 	const shown = 3
 	var names []string
-	var last int64
-	var clean int64 // when all was committed, here or in some other way
-	for _, step := range d.Steps {
-		tried := slices.ContainsFunc(step.commands, shell.Command.IsCommit)
-		if step.committed || tried && (strings.Contains(step.Output, "nothing to commit") || strings.Contains(step.Turn.Closing, "already committed")) {
-			clean = step.At
+	for _, file := range paths {
+		name := "`" + path.Base(file) + "`"
+		if slices.Contains(names[:min(len(names), shown+1)], name) {
+			name = "`" + file + "`"
 		}
-	}
-	for _, file := range d.Files {
-		at := file.Edits[len(file.Edits)-1].At
-		if at > clean && isInCheckout(file.Path) {
-			name := "`" + path.Base(file.Path) + "`"
-			if slices.Contains(names[:min(len(names), shown+1)], name) {
-				name = "`" + file.Path + "`"
-			}
-			names, last = append(names, name), max(last, at)
-		}
-	}
-	if len(names) == 0 || d.Branch == "" && len(d.Commits) == 0 {
-		return nil
+		names = append(names, name)
 	}
 	if len(names) > shown+1 {
 		names = append(names[:shown], "and "+phrase.Count(len(names)-shown, "more file"))
 	}
-	text := strings.Replace(strings.Join(names, ", "), ", and ", " and ", 1)
-	return []Point{{Kind: KindUncommitted, At: last, Since: cmp.Or(clean, d.edits[0].At), Text: "Not committed in this session: " + text}}
+	return strings.Replace(strings.Join(names, ", "), ", and ", " and ", 1)
+}
+
+// work names what a turn was at, in the agent's words or by its files, since a request was not written to be read
+// by others. It is "" if nothing tells.
+func (t *Turn) work() string {
+	if title := planTitle(t.Request); title != "" {
+		return title
+	}
+	if t.Proposal != "" {
+		return "what you agreed to: “" + phrase.Shorten(t.Proposal, 160) + "”"
+	}
+	var paths []string
+	for _, step := range t.edits {
+		if !slices.Contains(paths, step.Path) {
+			paths = append(paths, step.Path)
+		}
+	}
+	if len(paths) > 0 {
+		return "the change to " + fileNames(paths)
+	}
+	for _, step := range slices.Backward(t.Steps) {
+		if step.IsShell() && step.Text != "" && !step.Sidechain {
+			return "the work that stopped at “" + phrase.Shorten(step.Text, taskLength) + "”"
+		} else if step.Path != "" && !step.housekeeping {
+			return "the work on " + fileNames([]string{step.Path})
+		}
+	}
+	return ""
 }
 
 func isInCheckout(file string) bool {
@@ -95,6 +108,7 @@ func (d *Digest) filedIssues() (all []Point) {
 
 // failedFixes returns where you said that something does not work, until an edit followed.
 func (d *Digest) failedFixes() (all []Point) {
+	var fix string
 	for _, turn := range d.Turns {
 		if turn.Automatic || turn.Rewound {
 			continue
@@ -104,7 +118,10 @@ func (d *Digest) failedFixes() (all []Point) {
 			all[last].Until = cmp.Or(all[last].Until, turn.At)
 		}
 		if complains && !turn.worked() {
-			all = append(all, Point{Kind: KindFailedFix, At: turn.At, Text: "You said, and no edit followed: “" + turn.Brief(taskLength) + "”"})
+			all = append(all, Point{Kind: KindFailedFix, At: turn.At, Detail: turn.Brief(taskLength), Text: "Not working yet: " + cmp.Or(fix, turn.work(), "what you last reported")})
+		}
+		if len(turn.edits) > 0 {
+			fix = turn.work()
 		}
 	}
 	return all
@@ -122,8 +139,9 @@ func (d *Digest) leftByTurns() (all []Point) {
 		case turn.Automatic || turn.Rewound || turn.Request == "exit" || turn.Request == "quit":
 			continue
 		case (turn.isStopped() || turn.Proposal != "" && len(turn.Steps)+len(turn.Replies) == 0) && turn.Request != "" && !saysItFails(turn.Request) && !slices.ContainsFunc(turn.Deeds, isPlan):
-			point.Kind, point.Text = KindUnfinished, turn.Brief(120)
-		case len(contentOf(question)) >= 3:
+			point.Kind, point.Text, point.matter = KindUnfinished, cmp.Or(turn.work(), "the session's last request"), matterOf("request", turn.Request)
+			point.Detail = turn.Brief(120)
+		case len(contentOf(question)) >= 3 && !offersMore.MatchString(question):
 			point.Kind, point.Text = KindQuestion, question
 		default:
 			continue
@@ -132,6 +150,9 @@ func (d *Digest) leftByTurns() (all []Point) {
 	}
 	return all
 }
+
+// An offer of more work waits for nothing.
+var offersMore = regexp.MustCompile(`(?i)\b(want me|like me|would you like|do you want|want to|shall (I|we)|should I|let me know|anything else|ready (to|for)|look (good|right)|sound good|can I help)\b`)
 
 func isPlan(p Point) bool { return p.Kind == KindPlan }
 
@@ -165,7 +186,7 @@ func (d *Digest) failingTests() (all []Point) {
 			all[last].Until = cmp.Or(all[last].Until, step.At)
 		}
 		if step.tests == failed && !step.Turn.Rewound && !step.committed {
-			all = append(all, Point{Kind: KindFailing, At: step.At, Text: "`" + name(step.commands[slices.IndexFunc(step.commands, isTest)]) + "`"})
+			all = append(all, Point{Kind: KindFailing, At: step.At, matter: step.testMatter(), Text: "`" + name(step.commands[slices.IndexFunc(step.commands, isTest)]) + "`"})
 		}
 	}
 	return all

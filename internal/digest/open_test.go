@@ -1,7 +1,6 @@
 package digest_test
 
 import (
-	"slices"
 	"testing"
 
 	"vaultsync/internal/demo/sample"
@@ -9,7 +8,7 @@ import (
 )
 
 func openItems(d *digest.Digest) string {
-	return texts(slices.DeleteFunc(summaryOf(d).Open, func(p digest.Point) bool { return p.Kind == digest.KindUncommitted }))
+	return texts(summaryOf(d).Open)
 }
 
 func interrupted(s *sample.Session) *sample.Session {
@@ -41,25 +40,21 @@ func TestOpenItemsNeedEvidenceAndLapse(t *testing.T) {
 		{"a question", edited("Go").Close(question), "question: Should the tax cache expire hourly?"},
 		{"a question answered", edited("Go").Close(question).Prompt("No").Close("Fine."), ""},
 		{"a yes that nothing followed", edited("Go").Close("The cache is cold. Want me to warm it?").Prompt("yes please"),
-			"unfinished: The cache is cold. Want me to warm it? → yes please"},
-		{"an interrupted request", interrupted(edited("Cache the rates")), "unfinished: Cache the rates"},
-		{"a fix that failed", edited("Go").Close("Fixed.").Prompt("It still fails").Close("Odd."), "failed-fix: You said, and no edit followed: “It still fails”"},
+			"unfinished: what you agreed to: “The cache is cold. Want me to warm it?”"},
+		{"an interrupted request", interrupted(edited("Cache the rates")), "unfinished: the change to `a.go`"},
+		{"a fix that failed", edited("Go").Close("Fixed.").Prompt("It still fails").Close("Odd."), "failed-fix: Not working yet: the change to `a.go`"},
 		{"and was mended", edited("Go").Close("Fixed.").Prompt("It still fails").Edit("a.go", "y", "z").Close("Fixed."), ""},
 		{"an issue for later", session().Prompt("File it").Run(`gh issue create --title "Sort rows once"`, ""), "filed: Filed for later: Sort rows once"},
 	})
 }
 
-func TestUncommittedEditsAreOneLine(t *testing.T) {
-	check(t, func(d *digest.Digest) string { return texts(summaryOf(d).Open) }, []sessionCase{
+func TestEditsThatGitWasNotAskedAboutAreNoTask(t *testing.T) {
+	check(t, func(d *digest.Digest) string { return texts(summaryOf(d).Open) + summaryOf(d).NoCommitSeen }, []sessionCase{
 		{"committed", edited("Go").Commit("Cache"), ""},
 		{"outside git", onBranch("").Prompt("Go").Edit("a.go", "x", "y"), ""},
-		{"after the commit", edited("Go").Commit("Cache").Edit("x/b.go", "x", "y").Edit("y/b.go", "x", "y"), "uncommitted: Not committed in this session: `b.go`, `y/b.go`"},
-		{"many", edited("Go").Write("b", "").Write("c", "").Write("d", "").Write("e", ""), "uncommitted: Not committed in this session: `a.go`, `b`, `c` and 2 more files"},
+		{"after the commit", edited("Go").Commit("Cache").Edit("x/b.go", "x", "y").Edit("y/b.go", "x", "y"), "`b.go`, `y/b.go`"},
+		{"many", edited("Go").Write("b", "").Write("c", "").Write("d", "").Write("e", ""), "`a.go`, `b`, `c` and 2 more files"},
 	})
-	story := digestOf(t, edited("Go").Todo("Measure it")).Story(digest.GivenTitle{}, digest.Supplied{})
-	if got := texts(story.OpenSince(0)); got != "open: Measure it" {
-		t.Errorf("the dashboard gets %q", got)
-	}
 }
 
 func TestDecisions(t *testing.T) {

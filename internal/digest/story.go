@@ -24,6 +24,8 @@ type Story struct {
 	Outcomes   []Point  `json:"outcomes,omitempty"`
 	Changes    []Change `json:"changes,omitempty"`
 	Notes      []Point  `json:"notes,omitempty"`
+	Branches   Branches `json:"branches,omitempty"` // if there were several
+	Repo       Repo     `json:"repo,omitzero"`
 
 	// Set by WithEdits.
 	Edits   Edits   `json:"-"`
@@ -45,8 +47,13 @@ type Point struct {
 	Ref     string `json:"ref,omitempty"` // a commit, or the address of a pull request
 	ByModel bool   `json:"model,omitempty"`
 	Weight  int    `json:"weight,omitempty"` // the amount of work behind an outcome
-	Detail  string `json:"detail,omitempty"` // the start of a commit's body
+	Detail  string `json:"detail,omitempty"` // the start of a commit's body, or your words behind an open item
 	Pushed  string `json:"pushed,omitempty"` // the branch that a commit was pushed to
+	// These are a commit's.
+	Branch   string `json:"branch,omitempty"`
+	Landed   int64  `json:"landed,omitempty"` // when the default branch got it
+	ByYou    bool   `json:"by_you,omitempty"` // you made it, of the session's edits
+	Reverted bool   `json:"reverted,omitempty"`
 	// Since and Number are for its Key: when what it is about began, if that is not At, and which of several it is.
 	Since  int64 `json:"since,omitempty"`
 	Number int   `json:"number,omitempty"`
@@ -59,6 +66,7 @@ type Point struct {
 	turn     *Turn  // whose closing message tells of it
 	title    string // of a deed
 	key      string // that it had before you reworded it
+	matter   uint64 // of an open item that another session can settle
 	supplied bool   // it is not from the transcript
 }
 
@@ -75,15 +83,17 @@ const (
 	KindAnswer  = "answer"
 	KindFixed   = "fixed" // a failure that came to pass; counted, not shown
 
-	KindOpen        = "open"
-	KindFailing     = "failing"
-	KindUnfinished  = "unfinished"
-	KindQuestion    = "question"
-	KindFailedFix   = "failed-fix"
-	KindUnmetPlan   = "unmet-plan"
-	KindUncommitted = "uncommitted"
-	KindDecision    = "decision"
-	KindCorrection  = "correction" // only in a checkpoint
+	KindOpen       = "open"
+	KindFailing    = "failing"
+	KindUnfinished = "unfinished"
+	KindQuestion   = "question"
+	KindFailedFix  = "failed-fix"
+	KindUnmetPlan  = "unmet-plan"
+	KindInTree     = "in-tree" // edits that only the working tree has
+	KindUnpushed   = "unpushed"
+	KindLost       = "lost"
+	KindDecision   = "decision"
+	KindCorrection = "correction" // only in a checkpoint
 )
 
 // IsOpen reports whether one of a story's notes is still to be done.
@@ -111,6 +121,7 @@ func (d *Digest) IsTold() bool {
 func (d *Digest) Story(title GivenTitle, supplied Supplied) Story {
 	story := Story{Title: d.Title(title), Branch: d.Branch, Changes: d.changes(), Notes: d.notes(), Outcomes: d.Outcomes()}
 	d.addSupplied(&story, supplied, title)
+	d.addRepo(&story)
 	for _, turn := range d.Turns {
 		story.Efforts = append(story.Efforts, Effort{turn.At, d.mix(turn)})
 		if turn.Request != "" && !turn.Automatic {

@@ -19,20 +19,22 @@ type Summary struct {
 	Besides  []Point
 	Pieces   []Piece
 
-	Plan      string // the text of the last that you approved
-	Request   string
-	Toolkit   Toolkit
-	Files     []FileSummary
-	Read      []string
-	Commits   []Commit
-	Problems  []*Problem // those that Errors does not cover
-	Decisions []Point    // those that were supplied come first, as in Open
-	Supplied  int        // how many those are
-	Messages  []Message
-	Completed []Point // ranked
-	Open      []Point
-	Status    string    // the agent's own word on where the work stands, if no request followed
-	Last      *LastTurn // nil if there is no turn
+	Plan         string // the text of the last that you approved
+	Request      string
+	Toolkit      Toolkit
+	Files        []FileSummary
+	Read         []string
+	Commits      []Commit
+	Repo         Repo
+	NoCommitSeen string     // names the files of which the transcript shows none, if git could not be asked
+	Problems     []*Problem // those that Errors does not cover
+	Decisions    []Point    // those that were supplied come first, as in Open
+	Supplied     int        // how many those are
+	Messages     []Message
+	Completed    []Point // ranked
+	Open         []Point
+	Status       string    // the agent's own word on where the work stands, if no request followed
+	Last         *LastTurn // nil if there is no turn
 
 	OwnIsCurrent bool // the model in the session summed it up, and no work followed
 
@@ -74,6 +76,7 @@ func (d *Digest) Summary(story *Story) Summary {
 	s := Summary{Branch: d.Branch, Toolkit: d.toolkit(), Files: d.fileSummaries(), Read: d.read(), Commits: d.Commits, Messages: d.Messages,
 		Completed: Ranked(story.Outcomes), Concepts: d.recap(Concepts), Errors: d.recap(Errors), Solving: d.recap(Solving),
 		Done: d.recap(Completed), Context: d.recap(Context)}
+	s.Repo, s.NoCommitSeen = story.Repo, d.noCommitSeen(story.Repo)
 	for _, supplied := range []bool{true, false} {
 		for _, p := range story.Notes {
 			if p.supplied == supplied && p.IsOpen() {

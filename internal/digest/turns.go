@@ -25,6 +25,9 @@ type builder struct {
 func (b *builder) take(e *event.Event, inherited bool) {
 	switch {
 	case e.Kind == event.Branch:
+		if e.Text != b.Branch {
+			b.Branches = append(b.Branches, Branch{e.At, e.Text})
+		}
 		b.Branch = e.Text
 	case e.Kind == event.Call:
 		b.takeCall(e, inherited)

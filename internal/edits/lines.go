@@ -15,13 +15,13 @@ var (
 	// decisionLine matches one in a project's note: its day, its words, the link to its session, and any more words.
 	decisionLine = regexp.MustCompile(`^\d{4}-\d\d-\d\d · (.*) \((\[\[.*\]\])\)(.*)`)
 	// markup matches a code span, an escape, a wiki link, and what is dropped: struck-out words, a
-	// callout's prefix and marker, bold marks and the mark of a model's words.
-	markup = regexp.MustCompile("(?m)(`[^`]+`)|\\\\([[:punct:]])|!?\\[\\[(?:[^\\]|]*\\|)?([^\\]]*)\\]\\]|~~.*?~~|^> ?(?:\\[![a-z]+\\][-+]?)?|\\*\\*| \\*\\(model\\)\\*")
+	// callout's prefix and marker, bold marks, the mark of a model's words and a task's block id.
+	markup = regexp.MustCompile("(?m)(`[^`]+`)|\\\\([[:punct:]])|!?\\[\\[(?:[^\\]|]*\\|)?([^\\]]*)\\]\\]|~~.*?~~|^> ?(?:\\[![a-z]+\\][-+]?)?|\\*\\*| \\*\\(model\\)\\*| \\^task-[0-9a-f]{6}")
 )
 
 // plain returns Markdown from a note as one line of plain text, with code in backticks.
 func plain(text string) string {
-	if strings.ContainsAny(text, `\[~>*`) {
+	if strings.ContainsAny(text, `\[~>*^`) {
 		text = markup.ReplaceAllString(text, "$1$2$3")
 	}
 	return phrase.OneLine(strings.ReplaceAll(text, "\u2060", ""))

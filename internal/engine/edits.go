@@ -58,7 +58,7 @@ func (r *run) uneditedStory(s *history.Session) (*digest.Story, error) {
 
 // refreshWithEdits is refresh for a command that tells the notes as you left them, and writes none.
 func (r *run) refreshWithEdits(ctx context.Context) error {
-	if err := r.refresh(ctx); err != nil || r.Site == nil {
+	if err := r.refreshWithGit(ctx); err != nil || r.Site == nil {
 		return err
 	}
 	if err := r.Site.Save(r.ledger); err != nil {

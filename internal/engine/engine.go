@@ -25,6 +25,7 @@ import (
 	"vaultsync/internal/publish"
 	"vaultsync/internal/publish/tree"
 	"vaultsync/internal/query"
+	"vaultsync/internal/repo"
 	"vaultsync/internal/setup/schedule"
 	"vaultsync/internal/system/parallel"
 	"vaultsync/internal/system/trouble"
@@ -160,6 +161,23 @@ func (r *run) takeIn(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// askGit takes in what became of the work, and lays the history out anew if that changed a story.
+func (r *run) askGit(ctx context.Context) error {
+	changed, err := repo.TakeIn(ctx, r.ledger, r.System, r.Query.RepoSessions(), r.Redactor.Text)
+	if !changed || err != nil {
+		return err
+	}
+	return r.load()
+}
+
+// refreshWithGit is refresh for a command that tells of the work, and not only of its figures.
+func (r *run) refreshWithGit(ctx context.Context) error {
+	if err := r.refresh(ctx); err != nil {
+		return err
+	}
+	return r.askGit(ctx)
 }
 
 // load lays out the history as the ledger has it. With no vault to purge, it finishes a purge.

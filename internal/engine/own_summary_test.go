@@ -51,7 +51,7 @@ func TestOwnSummaryHoldsForTheWorkUpToThen(t *testing.T) {
 		"Decision: Round half up, as invoices do"+marked, "Still open: Audit the refund totals"+marked)
 	d.wantCount(dayLog, "Changed the rounding", 0)
 	d.wantIn(note, "# Half-up discounts\n", "Outcome\n> Carts match invoices to the cent"+marked, "- Round half up, as invoices do"+marked,
-		"- [ ] Audit the refund totals"+marked)
+		"- [ ] Audit the refund totals *(model)* ^task-")
 	d.wantIn(project, "Round half up, as invoices do *(model)*", "| Audit the refund totals *(model)*")
 
 	d.save(s.Prompt("Now audit the refund totals.").Edit("refund.py", "old", "new").Close("Added a check of the totals to every refund."))

@@ -7,7 +7,6 @@ import (
 	"vaultsync/internal/digest"
 	"vaultsync/internal/edits"
 	"vaultsync/internal/history"
-	"vaultsync/internal/ingest"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/lessons"
 	"vaultsync/internal/plan"
@@ -29,7 +28,6 @@ func (r *run) publish(ctx context.Context, p *plan.Scope, w *publish.Writer) err
 		return w.Write(ctx, targets)
 	}
 	for _, step := range []func() error{
-		func() error { return ingest.LookForCommits(r.ledger, r.Query.History, r.System.Home) },
 		func() error { return r.move(p) },
 		p.Place,
 		func() error { return write(plan.Claim, nil) },

@@ -67,7 +67,7 @@ func (e *Engine) Ask(ctx context.Context, answer func(*query.Query) error) (log 
 
 // Summarize returns a session's note as text to hand on, without links. It needs no vault.
 func (e *Engine) Summarize(ctx context.Context, prefix string, part query.Part) (text string, log Trouble, err error) {
-	err = e.read(ctx, nil, &log, (*run).refresh, func(v View) error {
+	err = e.read(ctx, nil, &log, (*run).refreshWithGit, func(v View) error {
 		q := v.Query
 		session, err := q.FindLocal(prefix)
 		if err != nil {

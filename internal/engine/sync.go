@@ -74,6 +74,9 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 	if err != nil {
 		return config.Errorf("%w", err)
 	}
+	if err := r.askGit(ctx); err != nil {
+		return err
+	}
 	r.Machines.SettleLead(request.Lead)
 	if err := r.Site.WarnOnce(r.ledger, r.StateDir, r.log); err != nil {
 		return err

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/history/pricing"
 	"vaultsync/internal/history/usage"
@@ -51,9 +53,11 @@ type Session struct {
 	Project      *Project
 	Days         []calendar.Day
 	// Sharer is the same for all sessions of a project, hidden or not. Parallel time is shared by it.
-	Sharer string
-	LaterCommits
-	EditsHash uint64 // of what you changed in its notes
+	Sharer    string
+	Continued bool     // another session began in its checkout as it ended, as when a plan is handed on
+	Settled   []string // the keys of its open points that a later session finished
+	Gone      bool     // it can no longer be resumed
+	EditsHash uint64   // of what you changed in its notes
 
 	belonging uint64 // a hash of its project and owner
 }
@@ -125,7 +129,15 @@ func (s *Session) Fingerprint() uint64 {
 			sum = 31*sum + account.StoryRevision
 		}
 	}
-	return 31*sum + s.fingerprint(s.Start(), s.End())
+	for _, key := range s.Settled {
+		sum += xxhash.Sum64String(key)
+	}
+	for i, set := range []bool{s.Continued, s.Gone} {
+		if set {
+			sum += 1 << i
+		}
+	}
+	return sum
 }
 
 // chooseCache keeps a row only where its machine has no response of Claude's on that date, by local or by

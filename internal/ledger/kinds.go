@@ -17,9 +17,9 @@ const (
 	KindForgottenMark  Kind = "forgotten-mark"
 	KindHooked         Kind = "hooked"
 	KindInvoice        Kind = "invoice"
-	KindLastCommits    Kind = "last-commits"
 	KindLessonChoice   Kind = "lesson-choice"
 	KindListedCacheDay Kind = "listed-cache-day"
+	KindMatters        Kind = "matters"
 	KindMined          Kind = "mined"
 	KindModelQuota     Kind = "model-quota"
 	KindNoteRead       Kind = "note-read"
@@ -32,6 +32,8 @@ const (
 	KindPurge          Kind = "purge"
 	KindRecordParts    Kind = "record-parts"
 	KindRecordRead     Kind = "record-read"
+	KindRepoSession    Kind = "repo-session"
+	KindRepoVisit      Kind = "repo-visit"
 	KindRepositories   Kind = "repositories"
 	KindSetting        Kind = "setting"
 	KindSightings      Kind = "sightings"
@@ -69,9 +71,9 @@ var contents = map[Kind]content{
 	KindForgottenMark:  noText,
 	KindHooked:         sessionText,
 	KindInvoice:        noText,
-	KindLastCommits:    noText,
 	KindLessonChoice:   noText,
 	KindListedCacheDay: noText,
+	KindMatters:        noText,
 	KindMined:          noText,
 	KindModelQuota:     noText,
 	KindNoteRead:       sharedText,
@@ -84,6 +86,8 @@ var contents = map[Kind]content{
 	KindPurge:          noText,
 	KindRecordParts:    noText,
 	KindRecordRead:     noText,
+	KindRepoSession:    sessionText,
+	KindRepoVisit:      noText,
 	KindRepositories:   copiedText,
 	KindSetting:        noText,
 	KindSightings:      sessionText,

@@ -57,7 +57,7 @@ DELETE FROM facts WHERE kind IN ('record-read', 'cleaned-fork');
 -- A tally says which turns are withheld, and excluded work is stored without its words. One purge
 -- cleans the ledger, under the key 0, and each vault.
 INSERT OR IGNORE INTO fresh SELECT id FROM chunks;
-DELETE FROM facts WHERE kind IN ('shortened', 'named-with', 'cleaned-fork', 'record-read');
+DELETE FROM facts WHERE kind IN ('shortened', 'named-with', 'cleaned-fork', 'record-read', 'last-commits');
 UPDATE OR REPLACE facts SET kind = 'forgotten-mark' WHERE kind = 'forgotten-work-item';
 UPDATE facts SET kind = 'purge', key = '0', value = '{"all":true}' WHERE kind = 'setting' AND key = 'scrub owed';
 DELETE FROM facts WHERE kind = 'setting' AND (key = 'proposals filtered' OR key LIKE 'searched for secrets %');

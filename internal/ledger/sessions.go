@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"vaultsync/internal/digest"
 	"vaultsync/internal/history/usage"
 )
 
@@ -132,12 +133,11 @@ func (r *Reader) Contested(machine string) (all []string, err error) {
 type StoredStory struct {
 	Account *usage.Account // with its StoryRevision and Headline
 	Story   []byte
-	Commits map[string]int64 // the last in its checkout, as in LastCommits; nil if they are unchanged
+	Matters digest.Matters
 }
 
-// LastCommits holds when each branch of a checkout last had a commit. It is kept by the hash of the folder, and
-// outlives that, as a worktree's must. Branches go by their hashes too, so that nothing in it has to be forgotten.
-const LastCommits = Facts[map[string]int64](KindLastCommits)
+// Matters holds those of each stored story, by session.
+const Matters = Facts[digest.Matters](KindMatters)
 
 // SaveStories stores stories in one transaction.
 func (l *Ledger) SaveStories(stories []StoredStory) error {
@@ -146,9 +146,7 @@ func (l *Ledger) SaveStories(stories []StoredStory) error {
 			a := s.Account
 			tx.exec("UPDATE sessions SET told = ?, headline = ? WHERE id = ?", int64(a.StoryRevision), a.Headline, a.Session)
 			tx.exec("REPLACE INTO stories VALUES (?, ?)", a.Session, compress(s.Story))
-			if s.Commits != nil {
-				LastCommits.Put(tx, HashID(a.Top), s.Commits)
-			}
+			Matters.PutAbout(tx, a.Session, a.Session, s.Matters)
 		}
 	})
 }

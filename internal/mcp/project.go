@@ -18,14 +18,11 @@ type projectInput struct {
 	Project string `json:"project,omitempty" jsonschema:"its name or directory; by default the one that this server was started in"`
 }
 
-// How many of a project's latest sessions are listed, and how many are read for decisions and tasks.
+// How many of a project's latest sessions are listed, and how many are read for decisions.
 const (
 	sessionsListed = 8
 	sessionsRead   = 30
 )
-
-// taskWindow is the project note's: tasks from the last 14 days of work.
-const taskWindow = 14
 
 func (c *call) project(_ context.Context, in projectInput) error {
 	projects, err := c.projects(in.Project)
@@ -46,10 +43,8 @@ func (c *call) project(_ context.Context, in projectInput) error {
 func (c *call) describe(p *history.Project) error {
 	days := p.Days()
 	var recent, decisions, open []string
+	c.Query.Preload(p.Sessions)
 	for _, s := range query.LatestFirst(p.Sessions) {
-		if len(recent) == sessionsRead {
-			break
-		}
 		story, err := c.Query.Story(s)
 		if err != nil {
 			return err
@@ -62,8 +57,9 @@ func (c *call) describe(p *history.Project) error {
 		if len(left.Done) > 0 {
 			line += ": " + phrase.Shorten(slices.MinFunc(left.Done, byImportance).Text, 200)
 		}
-		left.Open = slices.DeleteFunc(left.Open, func(item query.Result) bool { return !item.Yours && item.Day <= days.Last-taskWindow })
-		recent, decisions, open = append(recent, line), append(decisions, itemLines(left.Decisions, s.SessionID())...), append(open, itemLines(left.Open, s.SessionID())...)
+		if open = append(open, itemLines(left.Open, s.SessionID())...); len(recent) < sessionsRead {
+			recent, decisions = append(recent, line), append(decisions, itemLines(left.Decisions, s.SessionID())...)
+		}
 	}
 	learnt, err := c.lessonLines(p)
 	if err != nil {

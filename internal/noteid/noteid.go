@@ -145,3 +145,6 @@ func PointOf(lineKey, session string) (point string, ok bool) {
 
 // OfClient returns the id of a client's note for the month of a day.
 func OfClient(name string, day calendar.Day) string { return Client + day.MonthName() + "/" + name }
+
+// TaskBlock returns the block id of a point's checkbox in its session's note.
+func TaskBlock(point string) string { return fmt.Sprintf("task-%06x", xxhash.Sum64String(point)>>40) }

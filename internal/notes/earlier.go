@@ -40,7 +40,7 @@ func (d DayView) AllCalloutVariants(hadEntries bool) []string {
 func OverviewLines(story *digest.Story, project string, cells []string, links []Link) string {
 	lines := slices.Concat(cells, []string{project, project + " · " + story.Title, story.Title})
 	for _, point := range story.Notes {
-		lines = append(lines, point.Text)
+		lines = append(lines, point.Text, OpenText(point.Kind, point.Text))
 	}
 	for i, line := range lines {
 		lines[i] = inert.Cell(line)
@@ -74,7 +74,7 @@ func OverviewFrame(total history.Figures, most int) string {
 	for count := 1; count <= most; count++ {
 		lines = append(lines, p.andMore("", count, ""), p.andMore("", count, "decisions"), "and "+phrase.Number(count)+" older", earlierSessions(count))
 	}
-	return markdown.List("", lines) + "\n\n## Next\n\n## Blocked\n\n## Open tasks\n"
+	return markdown.List("", lines) + "\n\n## Next\n\n## Blocked\n\n## Open tasks\n\n## Landed\n"
 }
 
 // EarlierConversation sets a conversation in the first of the zones that gives the first message

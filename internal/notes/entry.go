@@ -78,6 +78,12 @@ func outcomeLine(point digest.Point) string {
 	case point.Ref != "":
 		line += " (" + inert.Code(point.Ref) + ")"
 	}
+	if point.ByYou {
+		line += ", by you"
+	}
+	if point.Reverted {
+		line += ", later reverted"
+	}
 	if point.Pushed != "" {
 		line += ", pushed to " + inert.Code(point.Pushed)
 	}
@@ -120,7 +126,7 @@ func OpenText(kind, text string) string { return openLabel(kind, "The agent") + 
 func (e Entry) noteLines(p *page) (lines []string) {
 	for _, point := range e.Notes {
 		label := cmp.Or(dailylog.NoteLabels[point.Kind], openLabel(point.Kind, e.Agent))
-		lines = append(lines, p.about(e.SessionID, point, label+inert.Line(point.Text)+markOf(point.ByModel)))
+		lines = append(lines, p.about(e.SessionID, point, label+inert.Line(point.Text)+markOf(point.ByModel)+yourWords(point)))
 	}
 	return lines
 }

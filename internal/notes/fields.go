@@ -44,7 +44,7 @@ type ProjectFields struct {
 	FigureFields
 	Name, Dir string
 
-	Totals, Caveats, Chart, Files, Tasks, Lessons, Decisions, WorkItems, Sessions, Earlier fill.Markdown
+	Totals, Caveats, Chart, Files, Tasks, Landed, Lessons, Decisions, WorkItems, Sessions, Earlier fill.Markdown
 }
 
 // ReviewFields are for review.tmpl.
@@ -53,7 +53,7 @@ type ReviewFields struct {
 	Title, Unit  string
 	Accomplished []Block
 
-	Totals, Caveats, Next, Blocked, Lessons, Projects, Models, Subscription, Days fill.Markdown
+	Totals, Caveats, Landed, Next, Blocked, Lessons, Projects, Models, Subscription, Days fill.Markdown
 }
 
 // A SessionLine is a session in one of the two sections.

@@ -38,6 +38,9 @@ func (l Links) Conversation(session string) (parts []Link) {
 	return parts
 }
 
+// At returns the link to a block of its note.
+func (l Link) At(block string) Link { return Link{l.Target + "#^" + block, l.Text} }
+
 // Wiki returns the link, or "" if it has no target.
 func (l Link) Wiki() string {
 	if l.Target == "" {

@@ -1,9 +1,13 @@
 package notes
 
 import (
+	"strings"
+
+	"vaultsync/callouts"
 	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
+	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/markdown"
 	"vaultsync/internal/text/phrase"
@@ -27,7 +31,15 @@ type SessionRow struct {
 type TaskRow struct {
 	digest.Point
 	SessionID string
-	Session   Link
+	Session   Link // to its checkbox, if the note has that
+	Old       bool
+}
+
+// A LandedRow is the commits of a session that landed on one day.
+type LandedRow struct {
+	Day     calendar.Day
+	Commits []digest.Point
+	Session Link
 }
 
 func sessionTable(sessions []SessionRow) string {
@@ -42,16 +54,48 @@ func sessionTable(sessions []SessionRow) string {
 	return markdown.Table([]string{"Day", "Session", ">Active", ">Cost"}, rows)
 }
 
+func (t TaskRow) text() string { return OpenText(t.Kind, t.Text) }
+
+// taskTable shows the latest tasks, and folds the rest away with their count.
 func taskTable(tasks []TaskRow) string {
-	const limit = 40
+	const inView = 40
+	var rows [2][][]string
+	for _, t := range tasks {
+		at := 0
+		if t.Old || len(rows[0]) == inView {
+			at = 1
+		}
+		rows[at] = append(rows[at], []string{inert.Cell(t.text()) + markOf(t.ByModel), t.Session.cell()})
+	}
+	var d markdown.Document
+	headings := []string{"Task", "Tick it in"}
+	if d.Add(markdown.Table(headings, rows[0])); len(rows[1]) > 0 {
+		d.Add(markdown.Callout("todo", callouts.Folded, phrase.Count(len(rows[1]), "older task"), markdown.Table(headings, rows[1])))
+	}
+	return strings.TrimSuffix(d.String(), "\n")
+}
+
+func landedTable(landed []LandedRow) string {
 	var rows [][]string
-	for _, t := range tasks[:min(len(tasks), limit)] {
-		rows = append(rows, []string{inert.Cell(t.Text) + markOf(t.ByModel), t.Session.cell()})
+	for _, r := range landed {
+		rows = append(rows, []string{unbroken(r.Day.String()), landedCell(r.Commits), r.Session.cell()})
 	}
-	if more := len(tasks) - limit; more > 0 {
-		rows = append(rows, []string{"and " + phrase.Number(more) + " older", ""})
+	return markdown.Table([]string{"Landed", "Commits", "Session"}, rows)
+}
+
+func landedCell(commits []digest.Point) string {
+	const named = 3
+	var subjects []string
+	for _, c := range commits[:min(len(commits), named)] {
+		if c.Reverted {
+			c.Text += ", later reverted"
+		}
+		subjects = append(subjects, inert.Cell(c.Text))
 	}
-	return markdown.Table([]string{"Task", "Tick it in"}, rows)
+	if len(commits) > named {
+		subjects = append(subjects, "and "+phrase.Number(len(commits)-named)+" more")
+	}
+	return strings.Join(subjects, "; ")
 }
 
 // totalsTable gives each row's name in the cell that name makes.

@@ -19,6 +19,7 @@ type ProjectView struct {
 	Chart         Link
 	Files         []digest.FileTotal
 	Tasks         []TaskRow
+	Landed        []LandedRow
 	Lessons       []Lesson
 	Decisions     []Decision // the latest first
 	Items         []Item
@@ -68,7 +69,7 @@ func (v ProjectView) Draft(t Templates) (vault.Draft, error) {
 	}
 	fields := ProjectFields{FigureFields: figureFields(f), Name: v.Name, Dir: v.Dir,
 		Totals: block(markdown.Table([]string{"Figure", ">All time"}, totals)), Caveats: block(caveats(f)), Chart: block(v.Chart.embed()),
-		Files: block(markdown.Table([]string{"File", ">Sessions", ">Lines"}, files)), Tasks: block(taskTable(v.Tasks)),
+		Files: block(markdown.Table([]string{"File", ">Sessions", ">Lines"}, files)), Tasks: block(taskTable(v.Tasks)), Landed: block(landedTable(v.Landed)),
 		Decisions: block(markdown.List("", append(decisions, p.andMore("more decisions", len(v.Decisions)-mostDecisions, "decisions")))),
 		WorkItems: block(markdown.Table([]string{"Key", "Title"}, items)), Sessions: block(sessionTable(v.Sessions))}
 	fields.Lessons = p.lessonList(v.Lessons)

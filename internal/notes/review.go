@@ -19,6 +19,7 @@ type ReviewView struct {
 	This, Previous         Row
 	Both                   history.Figures
 	Results                []Results
+	Landed                 []LandedRow
 	Next, Blocked          []Result
 	Lessons                []Lesson // those that are new
 	Projects, Models, Days []Row
@@ -76,6 +77,7 @@ func (v ReviewView) Draft(t Templates) (vault.Draft, error) {
 		Totals: block(markdown.Table([]string{"Figure", ">This " + v.Unit, ">Previous"}, totals)), Projects: block(totalsTable("Project", v.Projects, Link.cell)),
 		Models: block(markdown.Table([]string{"Model", ">Of tokens", ">Cost", ">Cache hits"}, models)), Days: block(totalsTable("Day", v.Days, Link.unbrokenCell))}
 	fields.Next, fields.Blocked = block(markdown.List("", p.resultLines(v.Next))), block(markdown.List("", p.resultLines(v.Blocked)))
+	fields.Landed = block(landedTable(v.Landed))
 	fields.Lessons = p.lessonList(v.Lessons)
 	if v.PlanCost > 0 {
 		fields.Subscription = block(markdown.Table([]string{">API-equivalent cost", ">Subscription", ">Ratio"},
@@ -87,7 +89,7 @@ func (v ReviewView) Draft(t Templates) (vault.Draft, error) {
 
 // results keeps a project's heading apart from the others, since sections are found by them.
 func (v ReviewView) results(p *page) (blocks []Block) {
-	headings := []string{"Totals", "Accomplished", "Next", "Blocked", "New lessons", "Time and cost by project", "Model mix", "Against the subscription", "Day by day"}
+	headings := []string{"Totals", "Accomplished", "Landed", "Next", "Blocked", "New lessons", "Time and cost by project", "Model mix", "Against the subscription", "Day by day"}
 	for _, r := range v.Results {
 		heading := r.Project
 		for slices.ContainsFunc(headings, func(taken string) bool { return strings.EqualFold(taken, heading) }) {

@@ -93,7 +93,7 @@ func (v ProjectSectionView) Draft(t Templates) (vault.Draft, error) {
 		fields.Decisions = append(fields.Decisions, fill.Markdown(d.line(&p)))
 	}
 	for _, task := range v.Tasks {
-		fields.Tasks = append(fields.Tasks, fill.Markdown(p.about(task.SessionID, task.Point, inert.Line(task.Text)+markOf(task.ByModel)+" ("+task.Session.String()+")")))
+		fields.Tasks = append(fields.Tasks, fill.Markdown(p.about(task.SessionID, task.Point, inert.Line(task.text())+markOf(task.ByModel)+" ("+task.Session.String()+")")))
 	}
 	text, err := fill.Fill(t.get(projectSectionTemplate), fields)
 	heading := "Claude Code"

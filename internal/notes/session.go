@@ -215,7 +215,10 @@ func (s *sessionPage) properties() {
 	}
 	s.front.AddList("claude_models", models...)
 	s.number("claude_files", float64(len(s.Files)))
-	s.number("claude_commits", float64(len(s.Commits)))
+	s.number("claude_commits", float64(s.commitCount()))
+	if at := s.Repo.Landed(); at != 0 {
+		s.front.Add("claude_landed", clock(at, s.Zone, time.DateOnly))
+	}
 	s.front.AddText("claude_forked_from", s.ParentID)
 	s.front.AddTag("session")
 }
@@ -229,11 +232,11 @@ func (s *sessionPage) outcome(result string) string {
 	if len(s.Files) > 0 {
 		facts = append(facts, phrase.Count(len(s.Files), "file")+" changed ("+lineCounts(added, removed)+")")
 	}
-	if len(s.Commits) > 0 {
-		facts = append(facts, phrase.Count(len(s.Commits), "commit")+s.pushed())
+	if s.commitCount() > 0 {
+		facts = append(facts, phrase.Count(s.commitCount(), "commit")+s.pushed())
 	}
 	facts = append(facts, phrase.Count(s.Figures.Tokens, "token"), Cost(s.Figures))
-	s.computed = append(s.computed, "In all", "Spent on")
+	s.computed = append(s.computed, "In all", "Spent on", "In git")
 	var body markdown.Document
 	var also []string
 	for _, p := range append([]digest.Point{s.Outcome}, s.Besides...) {
@@ -242,7 +245,7 @@ func (s *sessionPage) outcome(result string) string {
 		}
 	}
 	body.Add(result, markdown.Labelled("You then said", quoted(s.Disputed, 200)), markdown.List("**Also:**", also))
-	return markdown.Callout("abstract", callouts.Fixed, "Outcome", body.String(), markdown.Lines(markdown.Labelled("In all", strings.Join(facts, " · ")),
+	return markdown.Callout("abstract", callouts.Fixed, "Outcome", body.String(), markdown.Lines(markdown.Labelled("In git", s.inGit()), markdown.Labelled("In all", strings.Join(facts, " · ")),
 		markdown.Labelled("Spent on", spentOn(s.Spending))))
 }
 

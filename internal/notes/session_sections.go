@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vaultsync/internal/digest"
+	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/markdown"
 )
@@ -67,7 +68,11 @@ func (s *sessionPage) problemLines(p *digest.Problem) string {
 func (s *sessionPage) pending() {
 	var lines []string
 	for _, p := range s.Open {
-		lines = append(lines, s.about(s.ID, p, "[ ] "+s.openLine(p)))
+		line := "[ ] " + s.openLine(p)
+		if !s.handOff {
+			line += " ^" + noteid.TaskBlock(p.Key())
+		}
+		lines = append(lines, s.about(s.ID, p, line))
 	}
 	s.Add(markdown.List("", lines), s.recap(s.Unconfirmed, 220, s.limit(20), "pending tasks"))
 }
@@ -110,8 +115,6 @@ func (s *sessionPage) next() {
 		step = "Finish what you asked for: " + quoted(last.Request, 240)
 	case last != nil && last.Question != "":
 		step = "Answer " + speaker(s.Speaker) + "'s question: " + quoted(last.Question, 240)
-	case len(s.Open) > 0 && s.Open[0].Kind == digest.KindUncommitted:
-		step = "Commit the changes, if you have not."
 	case len(s.Open) > 0:
 		step = s.openLine(s.Open[0])
 	}

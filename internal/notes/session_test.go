@@ -82,7 +82,6 @@ func TestNextStep(t *testing.T) {
 		"Go on with “Add a test”":              {Last: &digest.LastTurn{Request: "Fix it", State: digest.Finished, InProgress: "Add a test"}},
 		"Answer Claude's question: “Both?”":    {Last: &digest.LastTurn{Request: "Fix it", State: digest.Finished, Question: "Both?"}},
 		"Tests still failing: `pytest`":        {Last: done, Open: []digest.Point{{Kind: digest.KindFailing, Text: "`pytest`"}}},
-		"Commit the changes, if you have not.": {Last: done, Open: []digest.Point{{Kind: digest.KindUncommitted}}},
 		"**Claude's recap:** Next, deploy it.": {Last: done, Status: "Next, deploy it."},
 	} {
 		if got := sectionOf(t, noteOf(summary), "Optional Next Step"); got != want {

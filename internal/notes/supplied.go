@@ -15,7 +15,7 @@ func markOf(byModel bool) string {
 }
 
 func (s *sessionPage) openLine(p digest.Point) string {
-	return openLabel(p.Kind, s.Speaker) + inert.Line(phrase.Shorten(p.Text, 260)) + markOf(p.ByModel)
+	return openLabel(p.Kind, s.Speaker) + inert.Line(phrase.Shorten(p.Text, 260)) + markOf(p.ByModel) + yourWords(p)
 }
 
 func (s *sessionPage) decisionLines() (lines []string) {
@@ -26,4 +26,12 @@ func (s *sessionPage) decisionLines() (lines []string) {
 		lines = append(lines, s.about(s.ID, p, inert.Line(p.Text)+markOf(p.ByModel)))
 	}
 	return lines
+}
+
+// yourWords quotes the request behind an open item. Only your own log and note have it, and no list that others read.
+func yourWords(p digest.Point) string {
+	if p.Detail == "" || !p.IsOpen() {
+		return ""
+	}
+	return " — you said " + quoted(p.Detail, 260)
 }

@@ -38,7 +38,7 @@ func dashboardTargets(s *Scope) ([]publish.Target, error) {
 			if days := s.Query.Days(); len(days) > 0 {
 				d.AllTime = calendar.Range{First: days[0], Last: days[len(days)-1]}
 			}
-			d.Overview.addSessions(dashboardSessions, s.Today)
+			d.Overview.addSessions(dashboardSessions)
 			return d
 		}}}, nil
 }

@@ -68,7 +68,7 @@ func (s sessionSource) earlier(old []byte) (drafts []string) {
 		links[noteid.OfDay(day)] = cmp.Or(s.scope.Index.Paths[noteid.OfDay(day)], s.scope.dayPath(day))
 	}
 	undisturbed := *s.Session
-	undisturbed.LaterCommits = history.LaterCommits{}
+	undisturbed.Continued, undisturbed.Gone, undisturbed.Settled = false, false, nil
 	for _, session := range []*history.Session{s.Session, &undisturbed} {
 		if view, err := summary.ViewAt(q, session, end.Add(time.Second-time.Millisecond), zone, links); err == nil {
 			draft, _ := view.Draft(s.scope.Templates)

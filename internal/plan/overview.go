@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
@@ -41,14 +43,13 @@ func newOverview(s *Scope, work history.Scope, ids ...string) overview {
 	return o
 }
 
-// taskWindow is how many days back open tasks are listed.
+// taskWindow is after how many days an open task is old.
 const taskWindow = 14
 
-// addSessions lets the overview link to its latest sessions, and list the tasks left open lately.
-func (o *overview) addSessions(limit int, last calendar.Day) {
+// addSessions lets the overview link to its sessions, and to the days of the latest.
+func (o *overview) addSessions(limit int) {
 	latest, _ := o.latestSessions(limit)
-	recent := o.Work.Within(calendar.Range{First: last - taskWindow + 1, Last: last}).Sessions
-	ids := sessionIDs(slices.Concat(latest, recent))
+	ids := sessionIDs(o.Work.Sessions)
 	for _, session := range latest {
 		ids = append(ids, noteid.OfDay(calendar.At(session.End(), o.scope.Config.Zone)))
 	}
@@ -87,19 +88,57 @@ func (o overview) sessionRows(sessions []*history.Session) (rows []notes.Session
 	return rows
 }
 
-// taskRows lists what sessions left open lately and you have not ticked or removed, the latest first.
+// taskRows lists what sessions left open and you have not ticked or removed, the latest first.
 func (o overview) taskRows(last calendar.Day) (rows []notes.TaskRow, err error) {
-	days := calendar.Range{First: last - taskWindow + 1, Last: last}
-	from, _ := o.scope.Query.Bounds(days)
-	for _, s := range slices.Backward(o.Work.Within(days).Sessions) {
+	from, _ := o.scope.Query.Bounds(calendar.Range{First: last - taskWindow + 1, Last: last})
+	o.scope.Query.Preload(o.Work.Sessions)
+	for _, s := range slices.Backward(o.Work.Sessions) {
 		story, err := o.scope.Query.Story(s)
 		if err != nil {
 			return nil, err
 		}
-		for _, task := range story.OpenSince(from) {
-			rows = append(rows, notes.TaskRow{Point: task, SessionID: s.SessionID(), Session: o.sessionLink(s)})
+		toTask := o.taskLinks(s)
+		for _, task := range story.Open() {
+			rows = append(rows, notes.TaskRow{Point: task, SessionID: s.SessionID(), Session: toTask(o.sessionLink(s), task), Old: task.At < from})
 		}
 	}
+	return rows, nil
+}
+
+// taskLinks returns what points a link to a session's note at a task's line. Only the note can tell whether it has
+// the line, since you, a template or another machine may have left it out.
+func (o overview) taskLinks(s *history.Session) func(notes.Link, digest.Point) notes.Link {
+	text := sync.OnceValue(func() []byte {
+		data, _ := o.scope.Index.Read(o.Links[noteid.Session+s.ID()]) // The link then leads to the note as a whole.
+		return data
+	})
+	return func(note notes.Link, task digest.Point) notes.Link {
+		block := noteid.TaskBlock(task.Key())
+		if note.Target != "" && (bytes.Contains(text(), []byte(" ^"+block+"\n")) || bytes.Contains(text(), []byte(" ^"+block+"\r\n"))) {
+			return note.At(block)
+		}
+		return note
+	}
+}
+
+// landedRows lists what of some sessions landed on some days, the latest first.
+func (o overview) landedRows(sessions []*history.Session, days calendar.Range) (rows []notes.LandedRow, _ error) {
+	for _, s := range slices.Backward(sessions) {
+		story, err := o.scope.Query.Story(s)
+		if err != nil {
+			return nil, err
+		}
+		byDay := map[calendar.Day][]digest.Point{}
+		for _, p := range story.Outcomes {
+			if day := calendar.At(p.Landed, o.scope.Config.Zone); p.Landed != 0 && !p.Deleted && days.Holds(day) {
+				byDay[day] = append(byDay[day], p)
+			}
+		}
+		for day, commits := range byDay {
+			rows = append(rows, notes.LandedRow{Day: day, Commits: commits, Session: o.sessionLink(s)})
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b notes.LandedRow) int { return cmp.Compare(b.Day, a.Day) })
 	return rows, nil
 }
 

@@ -103,7 +103,7 @@ func newProjectSectionSource(s *Scope, projects []*history.Project) projectSecti
 	sessions := slices.DeleteFunc(slices.Clone(s.Query.Sessions), func(session *history.Session) bool { return !slices.Contains(projects, session.Project) })
 	o := overview{Work: s.Query.Of(sessions...), Links: s.links(sessionIDs(sessions)...), scope: s}
 	if len(sessions) > 0 {
-		o.addSessions(sectionSessions, o.lastDay())
+		o.addSessions(sectionSessions)
 	}
 	return projectSectionSource{o, s.Lessons.Mark(projects, calendar.Always.Last)}
 }

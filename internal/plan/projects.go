@@ -29,7 +29,7 @@ func projectPath(s *Scope, project *history.Project) string {
 	return s.path(layout.Project, layout.Values{Project: project.Name})
 }
 
-const projectSessions = 200
+const projectSessions, projectLandings = 200, 50
 
 func projectTargets(s *Scope) (targets []publish.Target, _ error) {
 	for _, project := range s.Query.Projects {
@@ -46,7 +46,7 @@ func projectTargets(s *Scope) (targets []publish.Target, _ error) {
 				}
 				p := projectSource{overview{Work: work, Links: s.links(ids...), scope: s}, days, items, s.carried[id],
 					s.Lessons.Mark([]*history.Project{project}, days.Last)}
-				p.Overview.addSessions(projectSessions, days.Last)
+				p.Overview.addSessions(projectSessions)
 				return p
 			}})
 	}
@@ -85,6 +85,10 @@ func (p projectSource) Render(e *publish.Edit) (err error) {
 	if view.Tasks, err = o.taskRows(p.Days.Last); err != nil {
 		return err
 	}
+	if view.Landed, err = o.landedRows(sessions, calendar.Always); err != nil {
+		return err
+	}
+	view.Landed = view.Landed[:min(len(view.Landed), projectLandings)]
 	draft, err := view.Draft(o.scope.Templates)
 	if err != nil {
 		return publish.Refuse(err)

@@ -60,7 +60,10 @@ func reviews(prefix, kind string, periodOf func(calendar.Day) period) *Kind {
 				targets = append(targets, publish.Target{ID: p.ID, Path: s.path(kind, layout.Values{Date: p.Days.First.Time()}),
 					Activity: activity(s, both.Within(p.Days)), Renew: s.Renew, Source: func() publish.Source {
 						work := both.Within(p.Days)
-						return reviewSource{newOverview(s, both, sessionIDs(work.Sessions)...), p, s.Lessons.Mark(projectsOf(work.Sessions), p.Days.Last)}
+						const quarter = 90
+						landed := s.Query.MayHaveLanded(p.Days, p.Days.First-quarter)
+						return reviewSource{newOverview(s, both, sessionIDs(slices.Concat(work.Sessions, landed))...), p, landed,
+							s.Lessons.Mark(projectsOf(work.Sessions), p.Days.Last)}
 					}})
 			}
 			return targets, nil
@@ -70,6 +73,7 @@ func reviews(prefix, kind string, periodOf func(calendar.Day) period) *Kind {
 type reviewSource struct {
 	Overview overview // of the period and the one before
 	Period   period
+	Landed   []*history.Session
 	Lessons  uint64 // their mark
 }
 
@@ -94,6 +98,9 @@ func (r reviewSource) Render(e *publish.Edit) (err error) {
 	if err := r.addResults(&view, work); err != nil {
 		return err
 	}
+	if view.Landed, err = o.landedRows(r.Landed, p.Days); err != nil {
+		return err
+	}
 	told, err := standup.Of(o.scope.Query, work)
 	if err != nil {
 		return err
@@ -102,7 +109,8 @@ func (r reviewSource) Render(e *publish.Edit) (err error) {
 		for _, line := range standup.ByProject(lines) {
 			if line.Day >= p.Days.First {
 				point := line.WithText(line.Session.Project.Name + ": " + line.Text)
-				*list = append(*list, notes.Result{Point: point, SessionID: line.Session.SessionID(), Session: o.dayLink(line.Session, line.Day)})
+				*list = append(*list, notes.Result{Point: point, SessionID: line.Session.SessionID(),
+					Session: o.taskLinks(line.Session)(o.dayLink(line.Session, line.Day), point)})
 			}
 		}
 	}

@@ -3,6 +3,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,6 +39,7 @@ type Query struct {
 	edits    map[string]digest.Edits // by session
 	lessons  map[string]digest.Edit  // your edits to their lines, by the lesson's id
 	invoices map[string]ledger.Invoice
+	matters  map[string]digest.Matters     // by session
 	counted  map[string]bool               // as IsCountedHere gives it
 	recent   map[*history.Session]digested // those whose stories were built last
 }
@@ -96,7 +98,7 @@ func load(r *ledger.Reader, c *config.Config, group *machines.Group, showsExclud
 	}
 	q.History = history.New(source)
 	group.KeepProjectKeys(q.History)
-	return q, q.loadLaterCommits()
+	return q, q.loadAftermath()
 }
 
 // ErrNoSession says that no session has that id.
@@ -171,7 +173,8 @@ func (q *Query) source(s *history.Session) (digest.Source, agent.Agent, error) {
 	for i := range log.Events {
 		a.Annotate(&log.Events[i])
 	}
-	return digest.Source{Events: log.Events, Copies: log.Copies, Top: s.Local.Top, Root: s.Local.Root, Home: q.config.System.Home, From: s.DroppedUntil}, a, err
+	facts, repoErr := q.repoFacts(s)
+	return digest.Source{Repo: facts, Events: log.Events, Copies: log.Copies, Top: s.Local.Top, Root: s.Local.Root, Home: q.config.System.Home, From: s.DroppedUntil}, a, cmp.Or(err, repoErr)
 }
 
 // Outline returns at least the outline of a session with local events.

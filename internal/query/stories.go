@@ -49,9 +49,11 @@ func (q *Query) BuildStories(sessions []*history.Session, store func([]ledger.St
 		if s.Machine == "" {
 			s.StoryRevision = s.Local.StoryRevision // Its account may be a narrowed copy.
 		}
-		stories[i] = ledger.StoredStory{Account: s.Local, Story: b.data, Commits: noteCommits(s, b.Digest)}
+		stories[i] = ledger.StoredStory{Account: s.Local, Story: b.data, Matters: b.Matters(&b.story)}
+		q.matters[s.ID()] = stories[i].Matters
 		q.stories.forget(s)
 	}
+	q.settle()
 	return store(stories)
 }
 

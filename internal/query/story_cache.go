@@ -74,7 +74,7 @@ func decodeStory(data []byte, s *history.Session) (*digest.Story, error) {
 		return story, err
 	}
 	story.DropUntil(s.DroppedUntil)
-	story.Notes = withoutLapsed(story.Notes, s, story.Branch)
+	story.Notes = withoutLapsed(story.Notes, s)
 	return story, nil
 }
 

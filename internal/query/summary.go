@@ -61,7 +61,7 @@ func (q *Query) Summary(s *history.Session, part Part, edits digest.Edits) (*Sum
 		d = digested{Digest: digest.Of(source), agent: a}
 		d.story = d.Story(digest.GivenTitle{Text: s.Title, Custom: s.Custom}, supplied)
 	}
-	d.story.Notes = withoutLapsed(d.story.Notes, s, d.Branch)
+	d.story.Notes = withoutLapsed(d.story.Notes, s)
 	v.Summary, v.Title = d.Summary(d.story.WithEdits(edits, false)), cmp.Or(s.Local.Headline, d.story.Title)
 	v.Resume, v.HandOff = commands(s, d.agent)
 	prose, err := q.prose(s)

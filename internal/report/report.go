@@ -22,7 +22,7 @@ import (
 )
 
 // Groupings are the words that `vaultsync report` takes.
-var Groupings = []string{"day", "week", "month", "project", "model", "session", "machine", "agent"}
+var Groupings = []string{"day", "week", "month", "project", "model", "session", "machine", "agent", "branch"}
 
 // A Report is rows and their total.
 type Report struct {
@@ -33,20 +33,21 @@ type Report struct {
 	sessions map[string]*history.Session // by id, the first part that is in the report
 }
 
-// A Row has a day, project and title only in the report by session.
+// A Row has a project only in the reports by session and by branch.
 type Row struct {
 	history.Figures
+	Project string `json:"project,omitempty"`
 	*About
+	*Branch
 }
 
 // About says what a session is.
 type About struct {
-	Day     calendar.Day `json:"day"`
-	Project string       `json:"project"`
-	Title   string       `json:"title"`
+	Day   calendar.Day `json:"day"`
+	Title string       `json:"title"`
 }
 
-// Of sums some work by one of the Groupings. The stats cache knows no projects or sessions, and
+// Of sums some work by one of the Groupings but the branch. The stats cache knows no projects or sessions, and
 // is left out of those two.
 func Of(scope history.Scope, by string) Report {
 	key := map[string]func(history.Origin) string{"day": history.ByDay, "week": history.ByWeek, "month": history.ByMonth,
@@ -75,7 +76,7 @@ func Of(scope history.Scope, by string) Report {
 		r.Rows[i].Figures = f
 		if by == "session" {
 			s := sessions[f.Key]
-			r.Rows[i].About = &About{s.Days[slices.IndexFunc(s.Days, scope.Days.Holds)], s.Project.Name, cmp.Or(s.Headline, s.Title)}
+			r.Rows[i].Project, r.Rows[i].About = s.Project.Name, &About{s.Days[slices.IndexFunc(s.Days, scope.Days.Holds)], cmp.Or(s.Headline, s.Title)}
 		}
 	}
 	return r
@@ -95,6 +96,8 @@ func (r Report) WriteCSV(w io.Writer) error {
 		"cache_write", "cache_read", "tokens", "cost_usd", "unpriced_models", "source"}}
 	if r.by == "session" {
 		records[0] = append(records[0], "day", "project", "title")
+	} else if r.by == "branch" {
+		records[0] = append(records[0], "project", "branch", "pull_request", "landed")
 	}
 	for _, f := range r.Rows {
 		record := []string{inert.CSV(f.Key)}
@@ -104,6 +107,8 @@ func (r Report) WriteCSV(w io.Writer) error {
 		record = append(record, strconv.FormatFloat(f.Cost, 'f', 6, 64), inert.CSV(strings.Join(f.Unpriced, " ")), f.Source)
 		if f.About != nil {
 			record = append(record, f.Day.String(), inert.CSV(f.Project), inert.CSV(f.Title))
+		} else if f.Branch != nil {
+			record = append(record, inert.CSV(f.Project), inert.CSV(f.Name), inert.CSV(f.Pull), f.Landed)
 		}
 		records = append(records, record)
 	}
@@ -121,9 +126,17 @@ func (r Report) WriteTable(w io.Writer) error {
 		if f.About != nil {
 			f.Key = r.sessionName(f.Key)
 		}
-		rows = append(rows, row(f.Key, f.Figures))
+		cells := row(f.Key, f.Figures)
+		if f.Branch != nil {
+			number := f.Pull[strings.LastIndexAny(f.Pull, "/#")+1:]
+			cells = append(cells, strings.TrimSuffix("#"+number, "#"), f.Landed)
+		}
+		rows = append(rows, cells)
 	}
 	headings := []string{phrase.Capital(r.by), ">Sessions", ">Prompts", ">Tool calls", ">Active", ">Tokens", ">Cost"}
+	if r.by == "branch" {
+		headings = append(headings, "Pull request", "Landed")
+	}
 	_, err := fmt.Fprintln(w, Table(headings, append(rows, row("Total", r.Total)))+r.footnotes())
 	return err
 }

@@ -122,7 +122,7 @@ func (c *cutter) addDetail(s *history.Session, detail query.Detail) {
 		c.addDigest(d)
 	}
 	for _, p := range detail.Story.Outcomes {
-		if p.Kind == digest.KindCommit && (detail.Digest == nil || s.Machine != "") {
+		if p.Kind == digest.KindCommit && (detail.Digest == nil || s.Machine != "" || !slices.ContainsFunc(detail.Digest.Commits, func(made digest.Commit) bool { return made.SHA == p.Ref })) {
 			c.addCommit(digest.Commit{At: p.At, SHA: p.Ref, Subject: p.Text, Body: p.Detail})
 		} else if p.Kind == digest.KindPull {
 			c.add(commit, p.At, p.Ref)

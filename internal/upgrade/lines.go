@@ -45,7 +45,7 @@ func formerLines(tx *ledger.Tx, q *query.Query, s *history.Session, note *ledger
 			line := outcomeForms(result)[0]
 			forms = append(forms, line, line+link(day.Time().Format("Jan 2")))
 		}
-		forms = append(forms, inert.Line(s.Project.Name+": "+standup.OpenText(p, stored.Title))+mark(p)+link(day.Time().Format("Jan 2")))
+		forms = append(forms, inert.Line(s.Project.Name+": "+standup.OpenText(p))+mark(p)+link(day.Time().Format("Jan 2")))
 		for _, form := range forms {
 			lines = append(lines, vault.KeyedLine{Text: form, Key: key})
 		}

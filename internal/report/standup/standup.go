@@ -79,7 +79,7 @@ func ofSession(q *query.Query, s *history.Session, story *digest.Story, left que
 			}
 			for _, result := range story.Results(digest.Part{Outcomes: []digest.Point{item.Point}}) {
 				if item.Day == day && (item.Yours || !isCut(result.Text)) {
-					add(&out.Done, item, result.Text)
+					add(&out.Done, item, result.Text+fateOf(result))
 				}
 			}
 		}
@@ -90,52 +90,41 @@ func ofSession(q *query.Query, s *history.Session, story *digest.Story, left que
 		}
 	}
 	for _, item := range left.Open {
-		if text, blocks := openText(item, left.Title); item.Day > days.Last || !item.Yours && isCut(text) {
-			continue
-		} else if blocks {
-			add(&out.Blocked, item, text)
-		} else {
-			add(&out.Next, item, text)
+		if item.Day <= days.Last && blocks(item.Point) {
+			add(&out.Blocked, item, OpenText(item.Point))
+		} else if item.Day <= days.Last {
+			add(&out.Next, item, OpenText(item.Point))
 		}
 	}
 	return out
 }
 
-var (
-	waits = regexp.MustCompile(`(?i)^(blocked|blocker|stuck|waiting|awaiting|wait for)\b|\b(is|are|am) (blocked|waiting) (by|on|for)\b`)
-	// An offer of more work blocks nothing.
-	offer = regexp.MustCompile(`(?i)\b(want me|like me|would you like|do you want|want to|shall (I|we)|should I|let me know|anything else|ready (to|for)|look (good|right)|sound good|can I help)\b`)
-)
-
-// openText says an open item in words that others can follow, or gives "".
-func openText(item query.Result, title string) (text string, blocks bool) {
-	switch {
-	case item.Kind == digest.KindFailing:
-		return "Tests still failing: " + item.Text, true
-	case item.Kind == digest.KindQuestion && !item.Yours && offer.MatchString(item.Text):
-		return "", false
-	case item.Kind == digest.KindQuestion:
-		return "Needs an answer: " + item.Text, true
-	case item.Kind == digest.KindFailedFix:
-		return "Not working yet: " + title, true
-	case item.Kind == digest.KindUnfinished:
-		return "Finish: " + item.Text, false
-	case item.Kind == digest.KindUncommitted:
-		return "Commit: " + title, false
+// fateOf marks a commit in words that read right to whomever you send them.
+func fateOf(p digest.Point) (marks string) {
+	if p.ByYou {
+		marks = " (committed by hand)"
 	}
-	return item.Text, waits.MatchString(item.Text)
+	if p.Reverted {
+		marks += " (later reverted)"
+	}
+	return marks
 }
 
-// OpenText says an open point of a session with that title in words that others can follow, or gives "".
-func OpenText(point digest.Point, title string) string {
-	text, _ := openText(query.Result{Point: point}, title)
-	return plain(text)
+var waits = regexp.MustCompile(`(?i)^(blocked|blocker|stuck|waiting|awaiting|wait for)\b|\b(is|are|am) (blocked|waiting) (by|on|for)\b`)
+
+func blocks(p digest.Point) bool {
+	return p.Kind == digest.KindFailing || p.Kind == digest.KindQuestion || p.Kind == digest.KindFailedFix || waits.MatchString(p.Text)
 }
+
+var labels = map[string]string{digest.KindFailing: "Tests still failing: ", digest.KindQuestion: "Needs an answer: ", digest.KindUnfinished: "Finish: "}
+
+// OpenText says an open point in words that others can follow.
+func OpenText(p digest.Point) string { return plain(labels[p.Kind] + p.Text) }
 
 // Possible returns all that can ever have been next or blocked in a story.
 func Possible(story *digest.Story) (all []digest.Point) {
 	for _, point := range story.Notes {
-		all = append(all, digest.Point{Text: OpenText(point, story.Title), ByModel: point.ByModel})
+		all = append(all, digest.Point{Text: OpenText(point), ByModel: point.ByModel})
 	}
 	return all
 }

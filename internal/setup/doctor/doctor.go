@@ -95,7 +95,7 @@ func Examine(ctx context.Context, setup Setup) (findings []Finding) {
 		{"schedule", x.checkSchedule}, {"hooks", x.checkHooks}, {"ledger", x.checkLedger},
 		{"prices", x.withLedger(x.checkPrices)}, {"pending-days", x.withLedger(x.checkPendingDays)},
 		{"conflicts", x.checkConflicts}, {"retention", x.withLedger(x.checkRetention)}, {"multipliers", x.withLedger(x.checkMultipliers)},
-		{"projects", x.withLedger(x.checkProjects)}, {"mcp", x.checkMCP},
+		{"projects", x.withLedger(x.checkProjects)}, {"git", x.withLedger(x.checkGit)}, {"mcp", x.checkMCP},
 		{"templates", x.checkTemplates}, {"paths", x.withLedger(x.checkPaths)}, {"your-notes", x.withLedger(x.checkOwnNotes)},
 		{"model", x.withLedger(x.checkModel)},
 	} {

@@ -32,6 +32,7 @@ type health struct {
 	Multipliers           estimate.Multipliers // in force, after the corrections
 	OtherLeader           string               // empty unless another machine leads
 	Waiting, Unwritten    []calendar.Day
+	Shown                 []*history.Session
 	Known                 []*history.Session // excluded ones too
 	Neglected             []calendar.Day     // with work of this machine that a quiet leader has not logged
 	Spent                 enrich.Spending
@@ -42,6 +43,7 @@ func (h *health) read(v engine.View, c *config.Config) (err error) {
 		return err
 	}
 	h.Sessions, h.Unpriced = len(v.Query.Sessions), v.Query.Over(calendar.Always).Total().Unpriced
+	h.Shown = v.Query.Sessions
 	h.Known = slices.DeleteFunc(slices.Concat(v.Query.Sessions, v.Query.Hidden), func(s *history.Session) bool { return s.Project == nil })
 	if !v.Machines.Leads() {
 		h.OtherLeader = machines.Leader(v.Machines.Claims)

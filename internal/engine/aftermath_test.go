@@ -1,53 +1,14 @@
 package engine_test
 
 import (
-	"fmt"
 	"os"
-	"path/filepath"
 	"testing"
-	"time"
 
 	"vaultsync/internal/demo/sample"
 )
 
-const notCommitted = "Not committed in this session: `cart.py`"
-
 func leftUncommitted(dir string) *sample.Session {
 	return sample.New(firstID, dir, march(10, 9)).Prompt("Round the cart").Edit("cart.py", "a", "b").Close("The cart now rounds to cents.")
-}
-
-func TestUncommittedEditsLapseWithALaterSessionsCommit(t *testing.T) {
-	t.Parallel()
-	d := newDesk(t)
-	d.save(leftUncommitted("/work/shop"), turn(sample.New(forkID, "/work/blog", march(11, 9)), "feed"))
-	d.sync()
-	d.wantIn(dayLog, notCommitted)
-	d.wantIn(d.sessionNote(firstID), "- [ ] "+notCommitted)
-	d.wantCount(folder+"Dashboard.md", "Not committed", 0)
-	d.save(turn(sample.New(otherID, "/work/shop", march(12, 9)), "tax"))
-	d.sync()
-	d.wantCount(dayLog, notCommitted, 0)
-	d.wantCount(d.sessionNote(firstID), notCommitted, 0)
-	d.wantAsBuiltAtOnce()
-}
-
-func TestUncommittedEditsLapseWithACommitByHand(t *testing.T) {
-	t.Parallel()
-	d := newDesk(t)
-	checkout := filepath.Join(d.root, "shop")
-	logged := func(what string, at time.Time) {
-		d.must(os.MkdirAll(filepath.Join(checkout, ".git", "logs"), 0o700))
-		d.must(os.WriteFile(filepath.Join(checkout, ".git", "logs", "HEAD"), fmt.Appendf(nil, "0 1 Me <me@example.com> %d +0000\t%s: x\n", at.Unix(), what), 0o600))
-		d.sync()
-	}
-	d.save(leftUncommitted(filepath.ToSlash(checkout)))
-	logged("commit", march(10, 8))
-	logged("checkout", march(10, 11))
-	d.wantIn(dayLog, notCommitted)
-	logged("commit", march(10, 12))
-	d.must(os.RemoveAll(checkout))
-	d.sync()
-	d.wantCount(dayLog, notCommitted, 0)
 }
 
 func TestAPlanLapsesWhenANewSessionTakesItOver(t *testing.T) {

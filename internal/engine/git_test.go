@@ -1,0 +1,59 @@
+package engine_test
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"vaultsync/internal/demo/sample"
+)
+
+func TestYourCommitReachesTheNotesAndOutlastsTheLedger(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	dir := filepath.Join(d.root, "shop")
+	git := func(day int, args ...string) {
+		date := march(day, 15).Format(time.RFC3339)
+		cmd := exec.Command("git", args...)
+		cmd.Dir, cmd.Env = dir, []string{"HOME=" + d.root, "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date}
+		d.must(cmd.Run())
+	}
+	const line = "return round(sum(prices), 2)"
+	d.must(errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "cart.py"), []byte(line+"\n"), 0o600)))
+	git(1, "init", "-b", "main")
+	git(1, "config", "user.email", "dev@example.com")
+	git(1, "config", "user.name", "Dev")
+	d.save(sample.New(firstID, filepath.ToSlash(dir), march(10, 9)).Prompt("Round the cart").Edit("cart.py", "a", line).Close("The cart now rounds to cents."))
+	d.sync()
+	note := d.sessionNote(firstID)
+	_, block, _ := strings.Cut(d.line(note, "- [ ] Commit the changes to `cart.py`"), " ^")
+	d.wantIn(folder+"Dashboard.md", "#^"+strings.TrimSpace(block)+`\|`)
+	git(12, "add", ".")
+	git(12, "commit", "-m", "Round once")
+	d.sync()
+	d.wantIdle()
+	d.wantCount(folder+"Dashboard.md", "Commit the changes", 0)
+	d.wantIn(dayLog, "- Round once (`", "`), by you")
+	d.wantIn(folder+"projects/shop.md", "## Landed", "| 2026-03-12 | Round once |")
+	d.wantIn(d.find("2026-W11"), "| 2026-03-12 | Round once |")
+	d.must(errors.Join(os.RemoveAll(dir), os.RemoveAll(d.state)))
+	d.sync()
+	d.wantIn(note, "claude_landed: 2026-03-12", "committed by you · landed on `main`, Mar 12, 2026")
+}
+
+func TestAnItemGoesWhenALaterSessionFinishesIt(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.save(sample.New(firstID, "/work/shop", march(10, 9)).Prompt("Run the tests").Fail("pytest", "2 failed, 9 passed in 1.0s").Close("Two tests fail."))
+	d.sync()
+	d.wantIn(folder+"Dashboard.md", "Tests still failing")
+	d.save(sample.New(otherID, "/work/shop", march(11, 9)).Prompt("Again").Run("pytest", "11 passed in 1.0s").Close("All pass."))
+	d.sync()
+	d.wantCount(folder+"Dashboard.md", "Tests still failing", 0)
+	d.wantCount(d.sessionNote(firstID), "- [ ]", 0)
+	d.wantAsBuiltAtOnce()
+}

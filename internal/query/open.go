@@ -1,0 +1,77 @@
+package query
+
+import (
+	"slices"
+
+	"vaultsync/internal/digest"
+	"vaultsync/internal/history"
+	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/ingest"
+	"vaultsync/internal/ledger"
+)
+
+// loadAftermath tells each local session what followed it.
+func (q *Query) loadAftermath() error {
+	const handover = 2 * 60_000
+	gone, err := ingest.Gone(q.ledger)
+	latest := map[string]*history.Session{}
+	for _, s := range q.Sessions {
+		if s.Local == nil {
+			continue
+		}
+		s.Gone = gone(s.SessionID())
+		if before := latest[s.Local.Top]; before != nil {
+			before.Continued = max(s.Start()-before.End(), before.End()-s.Start()) < handover
+		}
+		latest[s.Local.Top] = s
+	}
+	if err == nil {
+		q.matters, err = ledger.Matters.All(q.ledger)
+	}
+	q.settle()
+	return err
+}
+
+// settle finds the open items that a later session of the same project finished.
+func (q *Query) settle() {
+	for _, p := range q.Projects {
+		done := map[uint64]int64{}
+		for _, s := range p.Sessions {
+			for _, t := range q.matters[s.ID()].Done {
+				done[t.Hash] = max(done[t.Hash], t.At)
+			}
+		}
+		for _, s := range p.Sessions {
+			var settled []string
+			for _, t := range q.matters[s.ID()].Open {
+				if done[t.Hash] > t.At {
+					settled = append(settled, t.Key)
+				}
+			}
+			if !slices.Equal(settled, s.Settled) {
+				s.Settled = settled
+				q.stories.forget(s)
+			}
+		}
+	}
+}
+
+// MayHaveLanded returns the sessions with commits that landed on some days, as far as this machine knows
+// without their stories, and those of other machines that were at work since a day.
+func (q *Query) MayHaveLanded(days calendar.Range, since calendar.Day) (sessions []*history.Session) {
+	from, to := q.Bounds(days)
+	for _, s := range q.Sessions {
+		if slices.ContainsFunc(q.matters[s.ID()].Landed, func(at int64) bool { return from <= at && at < to }) ||
+			s.Machine != "" && s.Days[0] <= days.Last && s.Days[len(s.Days)-1] >= since {
+			sessions = append(sessions, s)
+		}
+	}
+	return sessions
+}
+
+// withoutLapsed drops the open items that were settled outside the session.
+func withoutLapsed(points []digest.Point, s *history.Session) []digest.Point {
+	return slices.DeleteFunc(slices.Clone(points), func(p digest.Point) bool {
+		return p.Kind == digest.KindUnmetPlan && p.Until == 0 && s.Continued || len(s.Settled) > 0 && slices.Contains(s.Settled, p.Key())
+	})
+}
