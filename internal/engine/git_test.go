@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,9 @@ import (
 	"time"
 
 	"vaultsync/internal/demo/sample"
+	"vaultsync/internal/history/calendar"
+	"vaultsync/internal/query"
+	"vaultsync/internal/report"
 )
 
 func TestYourCommitReachesTheNotesAndOutlastsTheLedger(t *testing.T) {
@@ -56,4 +60,25 @@ func TestAnItemGoesWhenALaterSessionFinishesIt(t *testing.T) {
 	d.wantCount(folder+"Dashboard.md", "Tests still failing", 0)
 	d.wantCount(d.sessionNote(firstID), "- [ ]", 0)
 	d.wantAsBuiltAtOnce()
+}
+
+func TestReportByBranchDividesASession(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	s := sample.New(firstID, "/work/shop", march(10, 9))
+	s.Branch = "main"
+	turn(s, "cart").Wait(time.Hour).Branch = "fix"
+	d.save(turn(s, "tax").Run("gh pr create --title Tax", "https://example.com/shop/pull/7"))
+	_, err := d.engine().Ask(t.Context(), func(q *query.Query) error {
+		r, err := report.ByBranch(q, q.Over(calendar.Always))
+		pulls, tokens := map[string]string{}, int64(0)
+		for _, row := range r.Rows {
+			pulls[row.Name], tokens = row.Pull, tokens+row.Tokens
+		}
+		if !maps.Equal(pulls, map[string]string{"main": "", "fix": "https://example.com/shop/pull/7"}) || tokens != r.Total.Tokens {
+			t.Errorf("the rows have %v, and %d of %d tokens", pulls, tokens, r.Total.Tokens)
+		}
+		return errors.Join(err, r.WriteTable(t.Output()))
+	})
+	d.must(err)
 }

@@ -94,9 +94,10 @@ func WriteJSON[T any](w io.Writer, answer T) error {
 func (r Report) WriteCSV(w io.Writer) error {
 	records := [][]string{{"key", "sessions", "prompts", "responses", "tool_calls", "active_minutes", "input", "output",
 		"cache_write", "cache_read", "tokens", "cost_usd", "unpriced_models", "source"}}
-	if r.by == "session" {
+	switch r.by {
+	case "session":
 		records[0] = append(records[0], "day", "project", "title")
-	} else if r.by == "branch" {
+	case "branch":
 		records[0] = append(records[0], "project", "branch", "pull_request", "landed")
 	}
 	for _, f := range r.Rows {
