@@ -41,6 +41,9 @@ func (t *Turn) work() string {
 	if title := planTitle(t.Request); title != "" {
 		return title
 	}
+	if t.Proposal != "" {
+		return "what you agreed to: “" + phrase.Shorten(t.Proposal, 160) + "”"
+	}
 	var paths []string
 	for _, step := range t.edits {
 		if !slices.Contains(paths, step.Path) {
@@ -115,7 +118,7 @@ func (d *Digest) failedFixes() (all []Point) {
 			all[last].Until = cmp.Or(all[last].Until, turn.At)
 		}
 		if complains && !turn.worked() {
-			all = append(all, Point{Kind: KindFailedFix, At: turn.At, Text: "Not working yet: " + cmp.Or(fix, turn.work(), "what you last reported")})
+			all = append(all, Point{Kind: KindFailedFix, At: turn.At, Detail: turn.Brief(taskLength), Text: "Not working yet: " + cmp.Or(fix, turn.work(), "what you last reported")})
 		}
 		if len(turn.edits) > 0 {
 			fix = turn.work()
@@ -137,6 +140,7 @@ func (d *Digest) leftByTurns() (all []Point) {
 			continue
 		case (turn.isStopped() || turn.Proposal != "" && len(turn.Steps)+len(turn.Replies) == 0) && turn.Request != "" && !saysItFails(turn.Request) && !slices.ContainsFunc(turn.Deeds, isPlan):
 			point.Kind, point.Text, point.matter = KindUnfinished, cmp.Or(turn.work(), "the session's last request"), matterOf("request", turn.Request)
+			point.Detail = turn.Brief(120)
 		case len(contentOf(question)) >= 3 && !offersMore.MatchString(question):
 			point.Kind, point.Text = KindQuestion, question
 		default:

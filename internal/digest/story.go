@@ -47,7 +47,7 @@ type Point struct {
 	Ref     string `json:"ref,omitempty"` // a commit, or the address of a pull request
 	ByModel bool   `json:"model,omitempty"`
 	Weight  int    `json:"weight,omitempty"` // the amount of work behind an outcome
-	Detail  string `json:"detail,omitempty"` // the start of a commit's body
+	Detail  string `json:"detail,omitempty"` // the start of a commit's body, or your words behind an open item
 	Pushed  string `json:"pushed,omitempty"` // the branch that a commit was pushed to
 	// These are a commit's.
 	Branch   string `json:"branch,omitempty"`

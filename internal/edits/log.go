@@ -150,7 +150,7 @@ func (r reader) readFigures(found *result, p page, e loggedEntry, hasForeign boo
 		isOurs := slices.ContainsFunc(e.lines, func(l vault.Line) bool { return l.Written && l.Text == line })
 		// A line that was taken in before keeps the work that it stood for then, whatever the time zone is now.
 		known := slices.IndexFunc(r.stored[s.ID()], func(old digest.Edit) bool {
-			return old.Kind == figure.kind && old.Note == found.ID && !old.Unsure && old.Text == r.config.Redactor.Text(line)
+			return old.Kind == figure.kind && old.Note == found.ID && old.Text == r.config.Redactor.Text(line)
 		})
 		isEdited := p.record.Edited(e.ID, figure.label, line)
 		given := digest.Edit{Kind: figure.kind, Text: line, Until: to, Unsure: !p.isOnRecord || !isEdited}

@@ -20,6 +20,7 @@ const (
 	KindLayouts        Kind = "layouts"
 	KindLessonChoice   Kind = "lesson-choice"
 	KindListedCacheDay Kind = "listed-cache-day"
+	KindMatters        Kind = "matters"
 	KindMined          Kind = "mined"
 	KindModelQuota     Kind = "model-quota"
 	KindNoteRead       Kind = "note-read"
@@ -40,7 +41,6 @@ const (
 	KindSightings      Kind = "sightings"
 	KindSkill          Kind = "skill"
 	KindTombstone      Kind = "tombstone"
-	KindMatters        Kind = "matters"
 	KindUndoing        Kind = "undoing"
 )
 
@@ -76,6 +76,7 @@ var contents = map[Kind]content{
 	KindLayouts:        noText,
 	KindLessonChoice:   noText,
 	KindListedCacheDay: noText,
+	KindMatters:        noText,
 	KindMined:          noText,
 	KindModelQuota:     noText,
 	KindNoteRead:       sharedText,
@@ -96,7 +97,6 @@ var contents = map[Kind]content{
 	KindSightings:      sessionText,
 	KindSkill:          sharedText,
 	KindTombstone:      noText,
-	KindMatters:        noText,
 	KindUndoing:        noText,
 }
 

@@ -131,7 +131,7 @@ func OpenText(kind, text string) string { return openLabel(kind, "The agent") + 
 func (e Entry) noteLines(p *page) (lines []string) {
 	for _, point := range e.Notes {
 		label := cmp.Or(dailylog.NoteLabels[point.Kind], openLabel(point.Kind, e.Agent))
-		lines = append(lines, p.about(e.SessionID, point, label+inert.Line(point.Text)+markOf(point.ByModel)))
+		lines = append(lines, p.about(e.SessionID, point, label+inert.Line(point.Text)+markOf(point.ByModel)+yourWords(point)))
 	}
 	return lines
 }

@@ -19,8 +19,8 @@ type ProjectView struct {
 	Chart         Link
 	Files         []digest.FileTotal
 	Tasks         []TaskRow
-	Lessons       []Lesson
 	Landed        []LandedRow
+	Lessons       []Lesson
 	Decisions     []Decision // the latest first
 	Items         []Item
 	Sessions      []SessionRow

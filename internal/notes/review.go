@@ -79,8 +79,8 @@ func (v ReviewView) Draft(t Templates) (vault.Draft, error) {
 		Totals: block(markdown.Table([]string{"Figure", ">This " + v.Unit, ">Previous"}, totals)), Projects: block(totalsTable("Project", v.Projects, Link.cell)),
 		Models: block(markdown.Table([]string{"Model", ">Of tokens", ">Cost", ">Cache hits"}, models)), Days: block(totalsTable("Day", v.Days, Link.unbrokenCell))}
 	fields.Next, fields.Blocked = block(markdown.List("", p.resultLines(v.Next))), block(markdown.List("", p.resultLines(v.Blocked)))
-	fields.Lessons = p.lessonList(v.Lessons)
 	fields.Landed = block(landedTable(v.Landed))
+	fields.Lessons = p.lessonList(v.Lessons)
 	if v.PlanCost > 0 {
 		fields.Subscription = block(markdown.Table([]string{">API-equivalent cost", ">Subscription", ">Ratio"},
 			[][]string{{BriefCost(f), phrase.Dollars(v.PlanCost), qualified(fmt.Sprintf("%.1f×", f.Cost/v.PlanCost), f)}}))

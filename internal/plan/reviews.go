@@ -60,7 +60,8 @@ func reviews(prefix, kind string, periodOf func(calendar.Day) period) *Kind {
 						work := both.Within(p.Days)
 						const quarter = 90
 						landed := s.Query.MayHaveLanded(p.Days, p.Days.First-quarter)
-						return reviewSource{newOverview(s, both, sessionIDs(slices.Concat(work.Sessions, landed))...), p, landed, s.Lessons.Mark(projectsOf(work.Sessions), p.Days.Last)}
+						return reviewSource{newOverview(s, both, sessionIDs(slices.Concat(work.Sessions, landed))...), p, landed,
+							s.Lessons.Mark(projectsOf(work.Sessions), p.Days.Last)}
 					}})
 			}
 			return targets, nil

@@ -44,7 +44,7 @@ type git struct {
 // allowed, a partial clone cannot fetch what it lacks.
 func (g git) environment() []string {
 	kept := slices.DeleteFunc(slices.Clone(g.env), func(entry string) bool {
-		return strings.HasPrefix(entry, "GIT_") && !phrase.HasPrefix(entry, "GIT_CONFIG_GLOBAL=", "GIT_CONFIG_SYSTEM=", "GIT_CONFIG_NOSYSTEM=", "GIT_AUTHOR_", "GIT_EXEC_PATH=")
+		return strings.HasPrefix(entry, "GIT_") && !phrase.HasPrefix(entry, "GIT_CONFIG_GLOBAL=", "GIT_CONFIG_SYSTEM=", "GIT_CONFIG_NOSYSTEM=", "GIT_EXEC_PATH=")
 	})
 	return append(kept, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0",
 		"GIT_LITERAL_PATHSPECS=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(g.dir), "LC_ALL=C")
@@ -54,7 +54,7 @@ func (g git) environment() []string {
 func (g git) stream(input []string, read func(*bufio.Reader), args ...string) error {
 	ctx, stop := context.WithTimeout(g.ctx, timeLimit)
 	defer stop()
-	settings := []string{"-c", "core.fsmonitor=", "-c", "core.quotePath=false", "-c", "log.showSignature=false", "-c", "user.useConfigOnly=true",
+	settings := []string{"-c", "core.fsmonitor=", "-c", "core.quotePath=false", "-c", "log.showSignature=false",
 		"-c", "core.deltaBaseCacheLimit=16m", "-c", "i18n.logOutputEncoding=UTF-8"}
 	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
 	var complaint bytes.Buffer

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vaultsync/internal/config"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/text/phrase"
 )
@@ -41,9 +42,10 @@ type matcher struct {
 // findMade finds the commits that the transcripts tell of: by hash, or else by subject and time.
 func (m *matcher) findMade(works []*work) error {
 	m.yours, m.byAgent = map[string]bool{}, map[string]bool{}
-	_ = m.git.each(nil, '>', func(ident string) { // Without an address of yours, git fails.
-		m.yours[strings.ToLower(ident[strings.IndexByte(ident, '<')+1:])] = true
-	}, "var", "GIT_AUTHOR_IDENT")
+	_ = m.git.each(nil, '\n', func(address string) { m.yours[strings.ToLower(address)] = true }, "config", "--get-all", "user.email") // It fails if there is none.
+	if address := (config.System{Env: m.git.env}).Getenv("GIT_AUTHOR_EMAIL"); address != "" {
+		m.yours[strings.ToLower(address)] = true
+	}
 	for _, s := range m.sessions {
 		r := m.records[s.ID]
 		for i, hashes := range r.Hashes {

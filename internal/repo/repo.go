@@ -21,7 +21,7 @@ type Session struct {
 	Revision  uint64 // changes when its work does
 	// Digest may be called for several sessions at once.
 	Digest func() (*digest.Digest, error)
-	// IsPrivate reports whether a file of the checkout may hold work that is not to be told with this session's.
+	// IsPrivate is called after Digest. It reports whether a file of the checkout may hold work that is not to be told with this session's.
 	IsPrivate func(file string) bool
 }
 
