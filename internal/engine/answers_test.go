@@ -30,7 +30,7 @@ func (d *desk) ask(clients ...string) (told, rows string) {
 		for _, r := range sheet.Rows {
 			rows += fmt.Sprintln(r.Client, r.Project, r.Minutes, r.Corrected)
 		}
-		told = lines.Text(calendar.Of(d.now))
+		told = lines.Text(calendar.Of(d.now), false)
 		return err
 	})
 	d.must(err)

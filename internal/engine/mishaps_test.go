@@ -171,3 +171,18 @@ func TestYourNoteAtOurPathIsLeftAlone(t *testing.T) {
 		t.Errorf("it is now %q", got)
 	}
 }
+
+func TestACorrectionBesideAnotherToolsEntryOutlastsTheStateFolder(t *testing.T) {
+	d := newDesk(t)
+	last := turn(sample.New(otherID, "/work/shop", march(10, 11)).Title("Tax"), "tax")
+	d.save(shopSession(), last)
+	d.sync()
+	d.write(dayLog, d.read(dayLog)+"\n### 16:00 - Call\n*Directory: `/work/garden`*\n")
+	d.replace(dayLog, "Session duration: 30 min", "Session duration: 45 min")
+	d.sync()
+	d.must(os.RemoveAll(d.state))
+	d.save(turn(last, "refund"))
+	d.sync()
+	d.sync()
+	d.wantCount(d.sessionNote(firstID), "**In all:** 45 min", 1)
+}

@@ -11,7 +11,13 @@ import (
 	"vaultsync/internal/query"
 )
 
-var shop, garden = &history.Project{Name: "shop"}, &history.Project{Name: "garden"}
+var shop, garden = named("shop"), named("garden")
+
+func named(name string) *history.Project {
+	var p history.Project
+	p.Name = name
+	return &p
+}
 
 func session(p *history.Project, id string) *history.Session {
 	return &history.Session{Project: p, Account: &usage.Account{Tally: usage.Tally{Session: id}}}
