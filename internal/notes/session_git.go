@@ -21,7 +21,7 @@ func (s *sessionPage) commitCount() int {
 	return count
 }
 
-// inGit says what became of the commits or, if git could not be asked, what the transcript shows.
+// inGit says what became of the commits.
 func (s *sessionPage) inGit() string {
 	var facts []string
 	tell := func(holds func(digest.RepoCommit) bool, words func(last digest.RepoCommit) string) {
@@ -44,8 +44,5 @@ func (s *sessionPage) inGit() string {
 	})
 	tell(func(c digest.RepoCommit) bool { return c.Reverted != 0 }, func(c digest.RepoCommit) string { return "reverted " + day(c.Reverted) })
 	tell(func(c digest.RepoCommit) bool { return c.State == digest.Dropped }, func(digest.RepoCommit) string { return "now on no branch" })
-	if s.NoCommitSeen != "" {
-		facts = append(facts, "the transcript shows no commit of "+inert.Line(s.NoCommitSeen))
-	}
 	return strings.Join(facts, " · ")
 }

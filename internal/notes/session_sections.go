@@ -74,7 +74,11 @@ func (s *sessionPage) pending() {
 		}
 		lines = append(lines, s.about(s.ID, p, line))
 	}
-	s.Add(markdown.List("", lines), s.recap(s.Unconfirmed, 220, s.limit(20), "pending tasks"))
+	var unknown string
+	if s.NoCommitSeen != "" {
+		unknown = "The transcript shows no commit of " + inert.Line(s.NoCommitSeen) + "."
+	}
+	s.Add(markdown.List("", lines), unknown, s.recap(s.Unconfirmed, 220, s.limit(20), "pending tasks"))
 }
 
 // current ends in the agent's last message.
