@@ -181,7 +181,7 @@ func TestASmallChangeRewritesOnlyWhatItAffects(t *testing.T) {
 	}
 }
 
-func TestAReviewListsResultsAndOwnsUpToWhatItLeavesOut(t *testing.T) {
+func TestAReviewListsResultsAndCountsTheSmallOnes(t *testing.T) {
 	f := create(t)
 	f.addSession("Totals", func(s *sample.Session) {
 		s.Model = "claude-unheard-of"
@@ -192,7 +192,7 @@ func TestAReviewListsResultsAndOwnsUpToWhatItLeavesOut(t *testing.T) {
 	})
 	f.sync()
 	week := f.read("reviews/2026-W51 review.md")
-	for _, want := range []string{"\n### Totals project\n", "\n- Add page 11 (", "\n- and 2 more\n", "for want of a price for `claude-unheard-of`"} {
+	for _, want := range []string{"\n### Totals project\n", "\n- Add page 11 (", "\n- 3 smaller things: Add page", "for want of a price for `claude-unheard-of`"} {
 		if !strings.Contains(week, want) {
 			t.Errorf("no %q in\n%s", want, week)
 		}

@@ -3,7 +3,6 @@ package notes
 import (
 	"slices"
 
-	"vaultsync/internal/history"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/markdown"
 	"vaultsync/internal/text/phrase"
@@ -15,8 +14,8 @@ type DashboardView struct {
 	HidesSaved                          bool
 	Periods                             []Row // the last is all time
 	ActivityChart, CostChart, TimeChart Link
-	Spending                            history.Explanation // of this month
-	Agents                              []Row               // empty while all is Claude's
+	Landed                              []LandedRow
+	Agents                              []Row // empty while all is Claude's
 	Projects                            []Row
 	Sessions                            []SessionRow
 	Tasks                               []TaskRow
@@ -27,6 +26,9 @@ type DashboardView struct {
 func (d DashboardView) Draft() vault.Draft {
 	var rows [][]string
 	for _, r := range d.Periods {
+		if r.Sessions == 0 && r.Tokens == 0 && r.Saved.Entries == 0 {
+			continue
+		}
 		rows = append(rows, []string{r.Name.unbrokenCell(), activeCell(r.Figures), BriefCost(r.Figures), savedCell(r.Saved), tokensCell(r.Figures), phrase.Number(r.Sessions)})
 	}
 	header := []string{"Period", ">Active", ">Cost", ">Saved (est.)", ">Tokens", ">Sessions"}
@@ -38,16 +40,16 @@ func (d DashboardView) Draft() vault.Draft {
 	}
 	p := newPage(noteid.Dashboard, "dashboard")
 	p.Add("# Claude Code Dashboard")
+	p.SectionIfAny("Open tasks", taskTable(d.Tasks))
 	// The columns that a phone shows without scrolling come first.
 	p.SectionIfAny("At a glance", markdown.Table(header, rows),
 		caveats(d.Periods[len(d.Periods)-1].Figures))
+	p.SectionIfAny("Landed lately", landedTable(d.Landed))
 	p.SectionIfAny("Activity", d.ActivityChart.embed())
 	p.SectionIfAny("Cost by model", d.CostChart.embed())
-	p.SectionIfAny("This month's cost", costTable(d.Spending))
 	p.SectionIfAny("Time by project", d.TimeChart.embed(), totalsTable("Project", d.Projects, Link.cell))
 	p.SectionIfAny("All time by agent", totalsTable("Agent", d.Agents, Link.cell))
 	p.SectionIfAny("Recent sessions", sessionTable(d.Sessions))
-	p.SectionIfAny("Open tasks", taskTable(d.Tasks))
 	if views := linkList(d.Bases, " · "); views != "" {
 		p.SectionIfAny("Browse", markdown.Labelled("Sortable views", views))
 	}

@@ -53,7 +53,7 @@ type ReviewFields struct {
 	Title, Unit  string
 	Accomplished []Block
 
-	Totals, Caveats, Landed, Next, Blocked, Lessons, Projects, Models, Subscription, Days fill.Markdown
+	Totals, Caveats, Landed, Next, Blocked, Lessons, Projects, Models, Spending, Subscription, Days fill.Markdown
 }
 
 // A SessionLine is a session in one of the two sections.

@@ -24,7 +24,8 @@ type ReviewView struct {
 	Next, Blocked          []Result
 	Lessons                []Lesson // those that are new
 	Projects, Models, Days []Row
-	PlanCost               float64 // to compare with, if not 0
+	Spending               history.Explanation // of a month
+	PlanCost               float64             // to compare with, if not 0
 }
 
 // Results are what was accomplished in one project.
@@ -79,7 +80,7 @@ func (v ReviewView) Draft(t Templates) (vault.Draft, error) {
 		Totals: block(markdown.Table([]string{"Figure", ">This " + v.Unit, ">Previous"}, totals)), Projects: block(totalsTable("Project", v.Projects, Link.cell)),
 		Models: block(markdown.Table([]string{"Model", ">Of tokens", ">Cost", ">Cache hits"}, models)), Days: block(totalsTable("Day", v.Days, Link.unbrokenCell))}
 	fields.Next, fields.Blocked = block(markdown.List("", p.resultLines(v.Next))), block(markdown.List("", p.resultLines(v.Blocked)))
-	fields.Landed = block(landedTable(v.Landed))
+	fields.Landed, fields.Spending = block(landedTable(v.Landed)), block(costTable(v.Spending))
 	fields.Lessons = p.lessonList(v.Lessons)
 	if v.PlanCost > 0 {
 		fields.Subscription = block(markdown.Table([]string{">API-equivalent cost", ">Subscription", ">Ratio"},
@@ -91,7 +92,7 @@ func (v ReviewView) Draft(t Templates) (vault.Draft, error) {
 
 // results keeps a project's heading apart from the others, since sections are found by them.
 func (v ReviewView) results(p *page) (blocks []Block) {
-	headings := []string{"Totals", "Accomplished", "Landed", "Next", "Blocked", "New lessons", "Time and cost by project", "Model mix", "Against the subscription", "Day by day"}
+	headings := []string{"Totals", "Accomplished", "Landed", "Next", "Blocked", "New lessons", "Time and cost by project", "Model mix", "Where the cost went", "Against the subscription", "Day by day"}
 	for _, r := range v.Results {
 		heading := r.Project
 		for slices.ContainsFunc(headings, func(taken string) bool { return strings.EqualFold(taken, heading) }) {

@@ -35,7 +35,8 @@ func dashboardTargets(s *Scope) ([]publish.Target, error) {
 			for _, base := range notes.Bases {
 				ids = append(ids, noteid.Base+base.Name)
 			}
-			d := dashboardSource{newOverview(s, all, ids...), s.Today, chartDays(s), s.Today.Alone()}
+			landed := s.Query.MayHaveLanded(lately(s.Today))
+			d := dashboardSource{newOverview(s, all, append(ids, sessionIDs(landed)...)...), s.Today, chartDays(s), s.Today.Alone(), landed}
 			if days := s.Query.Days(); len(days) > 0 {
 				d.AllTime = calendar.Range{First: days[0], Last: days[len(days)-1]}
 			}
@@ -45,6 +46,9 @@ func dashboardTargets(s *Scope) ([]publish.Target, error) {
 }
 
 const dashboardSessions = 10
+
+// lately is the last seven days, so that a Monday still shows what landed on Friday.
+func lately(today calendar.Day) calendar.Range { return calendar.Range{First: today - 6, Last: today} }
 
 func glancePeriods(today calendar.Day, all calendar.Range) []period {
 	periods := []period{{ID: noteid.OfDay(today), Days: today.Alone()}, {ID: noteid.OfDay(today - 1), Days: (today - 1).Alone()},
@@ -70,6 +74,7 @@ type dashboardSource struct {
 	Today     calendar.Day
 	ChartDays calendar.Range
 	AllTime   calendar.Range
+	Landed    []*history.Session
 }
 
 // agentRows splits some work by agent, unless it is all Claude's.
@@ -87,7 +92,7 @@ func (d dashboardSource) Render(e *publish.Edit) (err error) {
 	o := d.Overview
 	latest, _ := o.latestSessions(dashboardSessions)
 	view := notes.DashboardView{ActivityChart: o.Links.To(activityChart, ""), CostChart: o.Links.To(costChart, ""), TimeChart: o.Links.To(timeChart, ""),
-		Spending: o.Work.Within(d.Today.Month()).Explain(), Projects: o.projectRows(d.ChartDays), Sessions: o.sessionRows(latest), Agents: agentRows(o.Work)}
+		Projects: o.projectRows(d.ChartDays), Sessions: o.sessionRows(latest), Agents: agentRows(o.Work)}
 	view.HidesSaved = !o.scope.Config.TimeSaved
 	for i, session := range latest {
 		view.Sessions[i].Project = o.projectLink(session.Project)
@@ -97,6 +102,9 @@ func (d dashboardSource) Render(e *publish.Edit) (err error) {
 	}
 	for _, base := range notes.Bases {
 		view.Bases = append(view.Bases, o.Links.To(noteid.Base+base.Name, base.Name))
+	}
+	if view.Landed, err = o.landedRows(d.Landed, lately(d.Today)); err != nil {
+		return err
 	}
 	if view.Tasks, err = o.taskRows(d.Today); err != nil {
 		return err

@@ -58,8 +58,7 @@ func reviews(prefix, kind string, periodOf func(calendar.Day) period) *Kind {
 				targets = append(targets, publish.Target{ID: p.ID, Path: s.path(kind, layout.Values{Date: p.Days.First.Time()}),
 					Activity: activity(s, both.Within(p.Days)), Renew: s.Renew, Source: func() publish.Source {
 						work := both.Within(p.Days)
-						const quarter = 90
-						landed := s.Query.MayHaveLanded(p.Days, p.Days.First-quarter)
+						landed := s.Query.MayHaveLanded(p.Days)
 						return reviewSource{newOverview(s, both, sessionIDs(slices.Concat(work.Sessions, landed))...), p, landed,
 							s.Lessons.Mark(projectsOf(work.Sessions), p.Days.Last)}
 					}})
@@ -83,7 +82,7 @@ func (r reviewSource) Render(e *publish.Edit) (err error) {
 		This: o.periodRow(notes.Link{}, p.Days), Previous: o.periodRow(notes.Link{}, calendar.Range{First: o.Work.Days.First, Last: p.Days.First - 1})}
 	view.HidesSaved = !o.scope.Config.TimeSaved
 	if p.Unit == "month" {
-		view.PlanCost = o.scope.Config.PlanCost
+		view.PlanCost, view.Spending = o.scope.Config.PlanCost, work.Explain()
 	} else if view.Lessons, err = o.newLessons(work); err != nil {
 		return err
 	}

@@ -62,12 +62,13 @@ func (q *Query) settle() {
 }
 
 // MayHaveLanded returns the sessions with commits that landed on some days, as far as this machine knows
-// without their stories, and those of other machines that were at work since a day.
-func (q *Query) MayHaveLanded(days calendar.Range, since calendar.Day) (sessions []*history.Session) {
+// without their stories, and those of other machines that were at work in the quarter before.
+func (q *Query) MayHaveLanded(days calendar.Range) (sessions []*history.Session) {
+	const quarter = 90
 	from, to := q.Bounds(days)
 	for _, s := range q.Sessions {
 		if slices.ContainsFunc(q.matters[s.ID()].Landed, func(at int64) bool { return from <= at && at < to }) ||
-			s.Machine != "" && s.Days[0] <= days.Last && s.Days[len(s.Days)-1] >= since {
+			s.Machine != "" && s.Days[0] <= days.Last && s.Days[len(s.Days)-1] >= days.First-quarter {
 			sessions = append(sessions, s)
 		}
 	}

@@ -16,12 +16,12 @@ type piece struct {
 }
 
 // Brief groups what was done by piece of work, in the order of ByProject. A pull request or a branch is one line.
-// While there are more lines than room, a session's results become one too, and then the smallest pieces of each
+// With far more lines than room, so are the results of a session. While there are too many, the smallest pieces of each
 // project share one. A pull request and a line of your own always stand.
 func Brief(done []Line, room int) (brief []Line) {
 	done = ByProject(done)
 	pieces := group(done, false)
-	if len(pieces) > room {
+	if len(pieces) > 2*room {
 		pieces = group(done, true)
 	}
 	small := smallest(pieces, room)
