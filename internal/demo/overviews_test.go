@@ -138,7 +138,7 @@ func TestTimePassingReplacesTablesAndKeepsThePersonsText(t *testing.T) {
 	after := f.read("Dashboard.md")
 	f.row("Dashboard.md", "Refund the 212 orders that were overcharged") // 13 days old
 	inView, folded, _ := strings.Cut(after, "> [!todo]- ")
-	if strings.Contains(inView, "Translate the countdown") || !strings.Contains(folded, "Translate the countdown") || f.row("Dashboard.md", "Today")[0] != "–" {
+	if strings.Contains(inView, "Translate the countdown") || !strings.Contains(folded, "Translate the countdown") || strings.Contains(after, "Today") {
 		t.Errorf("the dashboard is stale:\n%s", after)
 	}
 	if !strings.Contains(after, "Ask finance first.") || strings.Count(after, "\n| ---") != strings.Count(before, "\n| ---") {
