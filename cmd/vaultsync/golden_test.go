@@ -153,6 +153,15 @@ func TestGoldenVault(t *testing.T) {
 	g.step("5-forget", "forget --project client --yes")
 	g.step("6-backfill", "backfill --force --since 2026-12-01")
 	g.step("7-summaries", "now", "summarize bbbb2222 --scope up-to", "summarize bbbb2222 --scope recent")
+
+	for i := range 3 {
+		s := sample.New(fmt.Sprintf("cccc333%d-0000-4000-8000-000000000003", i), g.path("code/blog"), g.now.Add(time.Duration(i-8)*time.Hour))
+		g.save(s.Prompt(fmt.Sprintf("Add page %d.", i)).Write(fmt.Sprintf("page%d.md", i), "Text\n").Commit(fmt.Sprintf("Add page %d", i)))
+	}
+	g.edit(".config/vaultsync/config.toml", "[notes]", "[log]\nstyle = 'compact'\n[notes]")
+	g.step("8-compact", "now")
+	g.edit(".config/vaultsync/config.toml", "[notes]", "[paths]\ndashboard = 'Home'\nproject = 'work/{{project}}'\n[notes]")
+	g.step("9-relocate", "relocate --yes")
 }
 
 // roundingSession has a plan, a question, failures with their fixes, a commit and open work.

@@ -32,8 +32,9 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Set up: write the config, import, and offer the schedule and hooks",
 		Long: `Ask for the vault, the folder in it, an hourly rate and the projects to leave
 out, write the config, run the first import, and offer the schedule and Claude
-Code's hooks. At a terminal, also ask whether a model should write the summaries.
-What a flag gives is not asked. Running it again keeps the rest of the config.`,
+Code's hooks. At a terminal, also ask for the daily log's style, and whether a
+model should write the summaries. What a flag gives is not asked. Running it
+again keeps the rest of the config.`,
 		Example: "  vaultsync init\n  vaultsync init --vault ~/Notes --hourly-rate 80 --yes\n  vaultsync init --lead --yes",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return (&setup{a.dialog(o.yes), o}).run(cmd.Context()) },
@@ -65,6 +66,7 @@ func (s *setup) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.extra(ctx, "The log keeps the full style", "Set style under [log] in the config to change it.", s.chooseStyle(ctx, e, isTerminal(s.stdin)))
 	result, err := e.Sync(ctx, engine.Request{Command: "init", Lead: s.options.lead})
 	if err != nil {
 		return s.conclude(result.Trouble, err)

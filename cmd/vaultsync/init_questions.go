@@ -127,7 +127,7 @@ func (s *setup) chooseDailyNote(ctx context.Context, e *engine.Engine) error {
 }
 
 func (s *setup) chooseRate(ctx context.Context, e *engine.Engine) error {
-	if s.flags.HourlyRate != "" {
+	if s.flags.HourlyRate != "" || !e.TimeSaved {
 		return nil
 	}
 	const none = "none"

@@ -20,7 +20,7 @@ func (a *app) templatesCommand() *cobra.Command {
 	return commandGroup(&cobra.Command{Use: "templates", Short: "Change how notes look"}, &cobra.Command{
 		Use:   "export",
 		Short: "Write out the built-in templates for you to edit",
-		Long: `Writes the templates of session notes, project notes, reviews and the sections in
+		Long: `Writes the templates of entries, the dashboard, the other notes and the sections in
 your own notes to the templates folder, where they are used in place of the built-in
 ones. A file that is there already is left as it is.`,
 		Args: cobra.NoArgs,

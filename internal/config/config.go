@@ -46,6 +46,7 @@ type Settings struct {
 	Paths               map[string]string              `toml:"paths"`
 	Properties          map[string]map[string]Property `toml:"properties"`
 	Notes               Notes                          `toml:"notes"`
+	Log                 Log                            `toml:"log"`
 	Summary             Summary                        `toml:"summary"`
 	Model               Model                          `toml:"model"`
 	MCP                 MCP                            `toml:"mcp"`
@@ -70,6 +71,17 @@ type Notes struct {
 	Records       bool `toml:"records"`
 	DailyNoteLink bool `toml:"daily_note_link"`
 }
+
+// Log shapes daily logs.
+type Log struct {
+	Style string `toml:"style"` // FullStyle, CompactStyle, or empty if you have not chosen
+}
+
+// The styles of an entry.
+const (
+	FullStyle    = "full"
+	CompactStyle = "compact"
+)
 
 // Summary shapes session notes.
 type Summary struct {

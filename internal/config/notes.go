@@ -65,6 +65,9 @@ func (c *Config) checkNotes() (err error) {
 	if h := c.DailyNote.Heading; h != "" && (strings.Trim(h, "# \t") == "" || strings.ContainsAny(h, "\r\n") || strings.HasPrefix(h, "#######")) {
 		return fmt.Errorf(`daily_note.heading %q is no heading; write it like "## Work"`, h)
 	}
+	if !slices.Contains([]string{"", FullStyle, CompactStyle}, c.Log.Style) {
+		return fmt.Errorf("log.style is %q or %q, not %q", FullStyle, CompactStyle, c.Log.Style)
+	}
 	for project, note := range c.ProjectNotes {
 		name, _, _ := strings.Cut(strings.Trim(strings.ReplaceAll(note, `\`, "/"), "[] "), "|")
 		c.ProjectNotes[project] = strings.TrimSuffix(name, ".md") + ".md"

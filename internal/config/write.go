@@ -54,6 +54,7 @@ func (c *Config) assignments(isNew bool) []assignment {
 		{"hourly_rate", decimal(c.Rate()), "Dollars for an hour saved; 0 leaves the value out of the logs.", c.Rate() != file.Rate(), isNew},
 		{"annual_salary", "0", "", c.Rate() == 0 && file.AnnualSalary != 0, false},
 		{"daily_note.heading", quote(c.DailyNote.Heading), "The heading in your own daily note under which the day's sessions are listed.", c.DailyNote != file.DailyNote, false},
+		{"log.style", quote(c.Log.Style), "How much an entry of the daily log says: full or compact.", c.Log != file.Log, false},
 		{"model.command", quote(c.Model.Command), "The Claude Code executable.", c.Model.Backend != "" && c.Model.Command != file.Model.Command, false},
 		{"model.backend", quote(c.Model.Backend), "What writes the summaries; \"\" sends nothing to a model.", c.Model.Backend != file.Model.Backend, false},
 		{"schedule", quote(c.Schedule), "When to sync, as a cron expression. Run `vaultsync schedule install` after a change.", false, isNew},

@@ -57,6 +57,15 @@ func SessionOf(sessions []*history.Session, id string) *history.Session {
 	return nil
 }
 
+// Supply gives the entry with a block id the estimate that the compact style does not show, unless it has one of yours.
+func Supply(entries []Entry, id string, hours estimate.Range) {
+	for i, e := range entries {
+		if e.ID == id && e.Figures[EstimateLabel] == "" {
+			entries[i].Hours = hours
+		}
+	}
+}
+
 // Sum adds up a log's entries, and returns the lines that give no figure. It leaves out our entry of
 // a session whose work is now on other days, as after a change of time zone, which stays for your
 // text in it.

@@ -37,17 +37,24 @@ func (f fixture) number(text string) float64 {
 }
 
 // checkFigures allows only for the rounding that the cells show.
+func (f fixture) checkTimeAndCost(what, active, cost string, want history.Figures) {
+	f.Helper()
+	minutes, err := time.ParseDuration(strings.NewReplacer(" ", "", "\u00a0", "", "hr", "h", "min", "m").Replace(active))
+	f.must(err)
+	if int64(minutes.Minutes()) != want.ActiveMinutes || math.Abs(f.number(cost)-want.Cost) > 0.00501 {
+		f.Errorf("%s shows %s and %s; the report has %+v", what, active, cost, want)
+	}
+}
+
 func (f fixture) checkFigures(what, active, cost, tokens string, want history.Figures) {
 	f.Helper()
-	minutes, err := time.ParseDuration(strings.NewReplacer(" ", "", "hr", "h", "min", "m").Replace(active))
-	f.must(err)
+	f.checkTimeAndCost(what, active, cost, want)
 	tolerance := 0.0
 	if strings.HasSuffix(tokens, "M") {
 		tolerance = 50_000
 	}
-	if int64(minutes.Minutes()) != want.ActiveMinutes || math.Abs(f.number(cost)-want.Cost) > 0.00501 ||
-		math.Abs(f.number(tokens)-float64(want.Tokens)) > tolerance {
-		f.Errorf("%s shows %s, %s and %s; the report has %+v", what, active, cost, tokens, want)
+	if math.Abs(f.number(tokens)-float64(want.Tokens)) > tolerance {
+		f.Errorf("%s shows %s tokens; the report has %+v", what, tokens, want)
 	}
 }
 
@@ -83,7 +90,7 @@ func TestOverviewsAgreeWithTheReportAndTheDailyLogs(t *testing.T) {
 		"Last week": (today - 7).Week(), "This month": today.Month(), "Last month": (today - 30).Month(), "All time": calendar.Always,
 	} {
 		cells := f.row("Dashboard.md", name)
-		f.checkFigures(name, cells[0], cells[1], cells[3], f.report("day", days).Total)
+		f.checkTimeAndCost(name, cells[0], cells[1], f.report("day", days).Total)
 		f.checkSaved(name, cells[2], days)
 	}
 	for by, pattern := range map[string]string{"project": "projects/KEY.md", "week": "reviews/KEY review.md", "month": "reviews/KEY review.md"} {

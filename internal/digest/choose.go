@@ -44,6 +44,12 @@ func (p Part) Accomplishments() []Point {
 	return best
 }
 
+// IsInCompactEntry reports whether a point of an Entry stands in the compact style too.
+func (p Point) IsInCompactEntry() bool {
+	const mostResults = 3
+	return p.IsOpen() || p.Kind != KindDecision && (p.Rank < mostResults || p.Yours)
+}
+
 // Entry chooses what an entry shows.
 func (p Part) Entry() Entry {
 	e := Entry{Start: p.Start, Active: p.Active, Mix: p.Mix, Outcomes: p.Accomplishments(),

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"vaultsync/internal/agent/registry"
+	"vaultsync/internal/config"
 	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
@@ -28,14 +29,23 @@ func (r reader) readLog(found *result, p page, day calendar.Day) error {
 		}
 	}
 	found.own = r.ownEntries(p, day, entries)
-	found.Savings, _ = dailylog.Sum(r.history, day, entries, r.config.SubtractSessionTime)
+	estimates, _, err := ledger.Estimates.Get(r.ledger, day.String())
+	if err != nil {
+		return err
+	}
+	summed := slices.Clone(entries)
+	for _, e := range estimates {
+		if hours, _ := e.Hours(); r.config.Log.Style == config.CompactStyle {
+			dailylog.Supply(summed, e.BlockID, hours)
+		}
+	}
+	found.Savings, _ = dailylog.Sum(r.history, day, summed, r.config.SubtractSessionTime)
 	if r.restores(found.ID) {
 		found.corrections = map[string]ledger.Correction{}
 		return nil
 	}
-	estimates, _, err := ledger.Estimates.Get(r.ledger, day.String())
 	var memo dailylog.Memo
-	if err == nil && len(found.Memo) > 0 {
+	if len(found.Memo) > 0 {
 		err = ledger.DecodeJSON(found.Memo, &memo)
 	}
 	if err != nil {
@@ -110,6 +120,12 @@ type loggedEntry struct {
 	lines    []vault.Line
 }
 
+// isCompact reports whether the entry may be in the compact style, whatever this machine's is.
+func (e loggedEntry) isCompact() bool {
+	return e.Figures[dailylog.EstimateLabel] == "" &&
+		!slices.ContainsFunc(e.lines, func(l vault.Line) bool { return strings.HasPrefix(l.Text, "**Session note:") })
+}
+
 func (r reader) readLines(found *result, e loggedEntry) (err error) {
 	s, lines, isCurrent := e.session, e.lines, found.Ours
 	from, to := r.history.Bounds(e.day.Alone())
@@ -122,7 +138,9 @@ func (r reader) readLines(found *result, e loggedEntry) (err error) {
 		isCurrent = len(spans) > 0 && e.Minutes == float64(estimate.Shown(usage.Active(spans)))
 		lines, err = r.compare(found, s, lines, func(story *digest.Story) []digest.Point {
 			if part, _ := story.Part(s.Spans, from, to); isCurrent {
-				return slices.Concat(part.Accomplishments(), part.Entry().Notes)
+				return slices.DeleteFunc(slices.Concat(part.Accomplishments(), part.Entry().Notes), func(p digest.Point) bool {
+					return !p.IsInCompactEntry() && e.isCompact()
+				})
 			}
 			return nil
 		})

@@ -135,7 +135,7 @@ func TestFindingsNeedTheirEvidence(t *testing.T) {
 		got != "0.575 "+history.CacheRebuilt+" 100000 "+history.LargeContext+" subagents" {
 		t.Errorf("got %s of %+v", got, e)
 	}
-	for _, note := range []string{d.sessionNote(firstID), folder + "Dashboard.md"} {
+	for _, note := range []string{d.sessionNote(firstID), folder + "reviews/2026-03 review.md"} {
 		if !strings.Contains(d.read(note), "writing the cache again after a pause") {
 			t.Errorf("%s:\n%s", note, d.read(note))
 		}

@@ -72,6 +72,9 @@ func eachSeed(t *testing.T, do func(p *play)) {
 				p.settings = "hourly_rate = 80\n" + ownLayout
 				p.template(ownTemplate)
 			}
+			if seed%4 == 1 {
+				p.settings = compactStyle + p.settings
+			}
 			do(p)
 		})
 	}

@@ -17,6 +17,11 @@ const noFigure = "–"
 
 func unbroken(text string) string { return strings.ReplaceAll(text, " ", "\u00a0") }
 
+// durationCell may break only after the hours, so that a table fits a phone.
+func durationCell(minutes int) string {
+	return strings.Replace(unbroken(phrase.Duration(minutes)), "hr\u00a0", "hr ", 1)
+}
+
 // tokensCell writes a large count to a tenth of a thousand, million or billion.
 func tokensCell(f history.Figures) string {
 	if f.Tokens == 0 {
@@ -33,7 +38,7 @@ func tokensCell(f history.Figures) string {
 func activeCell(f history.Figures) string {
 	switch {
 	case f.ActiveMinutes > 0:
-		return unbroken(phrase.Duration(f.ActiveMinutes))
+		return durationCell(int(f.ActiveMinutes))
 	case f.Sessions == 0 || f.Source == history.StatsCache:
 		return noFigure
 	}

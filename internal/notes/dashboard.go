@@ -1,11 +1,9 @@
 package notes
 
 import (
-	"slices"
-
 	"vaultsync/internal/noteid"
+	"vaultsync/internal/text/fill"
 	"vaultsync/internal/text/markdown"
-	"vaultsync/internal/text/phrase"
 	"vaultsync/vault"
 )
 
@@ -23,35 +21,26 @@ type DashboardView struct {
 }
 
 // Draft returns the dashboard.
-func (d DashboardView) Draft() vault.Draft {
+func (d DashboardView) Draft(t Templates) (vault.Draft, error) {
 	var rows [][]string
 	for _, r := range d.Periods {
 		if r.Sessions == 0 && r.Tokens == 0 && r.Saved.Entries == 0 {
 			continue
 		}
-		rows = append(rows, []string{r.Name.unbrokenCell(), activeCell(r.Figures), BriefCost(r.Figures), savedCell(r.Saved), tokensCell(r.Figures), phrase.Number(r.Sessions)})
+		rows = append(rows, []string{r.Name.unbrokenCell(), activeCell(r.Figures), BriefCost(r.Figures), savedCell(r.Saved)})
 	}
-	header := []string{"Period", ">Active", ">Cost", ">Saved (est.)", ">Tokens", ">Sessions"}
-	if saved := slices.Index(header, ">Saved (est.)"); d.HidesSaved {
-		header = slices.Delete(header, saved, saved+1)
+	header := []string{"Period", ">Active", ">Cost", ">Saved (est.)"} // A phone shows no more.
+	if d.HidesSaved {
+		header = header[:len(header)-1]
 		for i := range rows {
-			rows[i] = slices.Delete(rows[i], saved, saved+1)
+			rows[i] = rows[i][:len(header)]
 		}
 	}
-	p := newPage(noteid.Dashboard, "dashboard")
-	p.Add("# Claude Code Dashboard")
-	p.SectionIfAny("Open tasks", taskTable(d.Tasks))
-	// The columns that a phone shows without scrolling come first.
-	p.SectionIfAny("At a glance", markdown.Table(header, rows),
-		caveats(d.Periods[len(d.Periods)-1].Figures))
-	p.SectionIfAny("Landed lately", landedTable(d.Landed))
-	p.SectionIfAny("Activity", d.ActivityChart.embed())
-	p.SectionIfAny("Cost by model", d.CostChart.embed())
-	p.SectionIfAny("Time by project", d.TimeChart.embed(), totalsTable("Project", d.Projects, Link.cell))
-	p.SectionIfAny("All time by agent", totalsTable("Agent", d.Agents, Link.cell))
-	p.SectionIfAny("Recent sessions", sessionTable(d.Sessions))
-	if views := linkList(d.Bases, " · "); views != "" {
-		p.SectionIfAny("Browse", markdown.Labelled("Sortable views", views))
-	}
-	return p.draft()
+	all := d.Periods[len(d.Periods)-1].Figures
+	body, err := fill.Fill(t.get(dashboardTemplate), DashboardFields{FigureFields: figureFields(all),
+		Tasks: block(taskTable(d.Tasks)), Periods: block(markdown.Table(header, rows)), Caveats: block(caveats(all)), Landed: block(landedTable(d.Landed)),
+		ActivityChart: block(d.ActivityChart.embed()), CostChart: block(d.CostChart.embed()), TimeChart: block(d.TimeChart.embed()),
+		Projects: block(totalsTable("Project", d.Projects, Link.cell)), Agents: block(totalsTable("Agent", d.Agents, Link.cell)),
+		Sessions: block(sessionTable(d.Sessions)), Bases: block(linkList(d.Bases, " · "))})
+	return newPage(noteid.Dashboard, "dashboard").draftOf(body), err
 }

@@ -95,5 +95,7 @@ func EarlierConversation(moments []digest.Moment, agent string, zones []*time.Lo
 	return texts
 }
 
-// IsSessionLink reports whether a line is the one that ends an entry.
-func IsSessionLink(line string) bool { return strings.HasPrefix(line, "**Session note:") }
+// IsSessionLink reports whether a line is an entry's link to its session, in either style.
+func IsSessionLink(line string) bool {
+	return strings.HasPrefix(line, "**Session note:") || strings.Contains(line, "|Session note]] ^vs-")
+}

@@ -2,12 +2,14 @@ package notes
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
+	"vaultsync/internal/text/fill"
 	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/markdown"
 	"vaultsync/internal/text/phrase"
@@ -27,28 +29,71 @@ type Entry struct {
 	Minutes            int // as shown
 	Hours              estimate.Range
 	HidesSaved         bool
+	Compact            bool
 	Zone               *time.Location
+	Templates          Templates
+}
+
+// Check returns the error, if your template cannot be filled with the entry.
+func (e Entry) Check() error {
+	if e.Templates.parsed[entryTemplate] == nil {
+		return nil
+	}
+	_, err := e.body(new(page))
+	return err
 }
 
 func (e Entry) write(p *page) {
-	directory := "*Directory unknown*"
-	if e.Dir != "" {
-		directory = "*Directory: " + inert.Code(e.Dir) + "*"
+	opening := "*Directory unknown*"
+	if e.Compact && e.Session.Target != "" {
+		opening = Link{e.Session.Target, "Session note"}.Wiki()
+	} else if e.Dir != "" {
+		opening = "*Directory: " + inert.Code(e.Dir) + "*"
 	}
 	title := inert.Line(e.Session.Text) + markOf(e.TitleByModel)
 	if e.Agent != "" {
 		title += " (" + inert.Line(e.Agent) + ")"
 	}
 	investment := []string{dailylog.DurationLabel + ": " + phrase.Duration(e.Minutes)}
-	if !e.HidesSaved {
+	if !e.HidesSaved && !e.Compact {
 		investment = append(investment, dailylog.EstimateLabel+": "+e.Hours.HoursText(), e.primarySavings())
 	}
-	p.Add(markdown.Lines("### "+clock(e.Start, e.Zone, "15:04")+" - "+inert.Line(e.Project)+dailylog.TitleSeparator+title, directory+" ^"+e.BlockID),
-		markdown.List("**Time Investment:**", investment),
-		markdown.List("**Accomplishments:**", p.outcomeLines(e.SessionID, e.Outcomes)),
-		markdown.List("**Key Changes:**", e.changeLines(p)),
-		markdown.List("**Notes:**", e.noteLines(p)),
-		markdown.Labelled("Session note", e.Session.Wiki()))
+	body, _ := e.body(p) // Check tells of an error.
+	p.Add(markdown.Lines("### "+clock(e.Start, e.Zone, "15:04")+" - "+inert.Line(e.Project)+dailylog.TitleSeparator+title, opening+" ^"+e.BlockID),
+		markdown.List("**Time Investment:**", investment), body)
+}
+
+// body has the same lists in both styles, so that your lines stay in theirs when you switch.
+func (e Entry) body(p *page) (string, error) {
+	fields := EntryFields{Title: e.Session.Text, Project: e.Project, Dir: e.Dir, Start: time.UnixMilli(e.Start).In(e.Zone)}
+	if e.Compact {
+		e = e.compacted()
+	}
+	fields.Accomplishments = block(markdown.List("**Accomplishments:**", p.outcomeLines(e.SessionID, e.Outcomes)))
+	fields.Changes = block(markdown.List("**Key Changes:**", e.changeLines(p)))
+	fields.Notes = block(markdown.List("**Notes:**", e.noteLines(p)))
+	fields.SessionNote = block(markdown.Labelled("Session note", e.Session.Wiki()))
+	return fill.Fill(e.Templates.get(entryTemplate), fields)
+}
+
+// compacted keeps the main results, the open work, and of the files the notes of this vault.
+func (e Entry) compacted() Entry {
+	e.Outcomes, e.Notes = briefly(e.Outcomes), briefly(e.Notes)
+	e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), func(c digest.Change) bool { return e.FileLinks[c.Path].Target == "" })
+	e.MoreChanges, e.Session = 0, Link{}
+	return e
+}
+
+func briefly(points []digest.Point) (kept []digest.Point) {
+	for _, p := range points {
+		if p.Detail, p.Pushed = "", ""; p.Kind == digest.KindCommit {
+			p.Ref = ""
+		}
+		if p.IsInCompactEntry() {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
 
 var workNames = map[estimate.Kind]string{estimate.Boilerplate: "new code", estimate.SQL: "SQL", estimate.DataCleaning: "data cleaning", estimate.SimpleEdits: "code edits"}

@@ -56,6 +56,21 @@ type ReviewFields struct {
 	Totals, Caveats, Landed, Next, Blocked, Lessons, Projects, Models, Spending, Subscription, Days fill.Markdown
 }
 
+// DashboardFields are for dashboard.tmpl. The figures are of all time.
+type DashboardFields struct {
+	FigureFields
+
+	Tasks, Periods, Caveats, Landed, ActivityChart, CostChart, TimeChart, Projects, Agents, Sessions, Bases fill.Markdown
+}
+
+// EntryFields are for entry.tmpl.
+type EntryFields struct {
+	Title, Project, Dir string
+	Start               time.Time
+
+	Accomplishments, Changes, Notes, SessionNote fill.Markdown
+}
+
 // A SessionLine is a session in one of the two sections.
 type SessionLine struct {
 	Start                      time.Time

@@ -49,7 +49,7 @@ func sessionTable(sessions []SessionRow) string {
 		if s.Project.Text != "" {
 			name = s.Project.cell() + " · " + name
 		}
-		rows = append(rows, []string{s.Day.unbrokenCell(), name, unbroken(phrase.Duration(s.Minutes)), BriefCost(s.Figures)})
+		rows = append(rows, []string{s.Day.unbrokenCell(), name, durationCell(s.Minutes), BriefCost(s.Figures)})
 	}
 	return markdown.Table([]string{"Day", "Session", ">Active", ">Cost"}, rows)
 }

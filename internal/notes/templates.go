@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -24,6 +25,8 @@ var builtIn embed.FS
 const (
 	sessionTemplate        = "session.tmpl"
 	projectTemplate        = "project.tmpl"
+	entryTemplate          = "entry.tmpl"
+	dashboardTemplate      = "dashboard.tmpl"
 	reviewTemplate         = "review.tmpl"
 	dailySectionTemplate   = "daily-section.tmpl"
 	projectSectionTemplate = "project-section.tmpl"
@@ -32,7 +35,8 @@ const (
 // TemplateFields gives the type of what each template is filled with.
 var TemplateFields = map[string]reflect.Type{sessionTemplate: reflect.TypeFor[SessionFields](), projectTemplate: reflect.TypeFor[ProjectFields](),
 	reviewTemplate: reflect.TypeFor[ReviewFields](), dailySectionTemplate: reflect.TypeFor[DailySectionFields](),
-	projectSectionTemplate: reflect.TypeFor[ProjectSectionFields]()}
+	projectSectionTemplate: reflect.TypeFor[ProjectSectionFields](), entryTemplate: reflect.TypeFor[EntryFields](),
+	dashboardTemplate: reflect.TypeFor[DashboardFields]()}
 
 // BuiltInTemplate returns the text of one of TemplateFields.
 func BuiltInTemplate(name string) []byte {
@@ -91,6 +95,9 @@ func (t *Templates) try(name, file string) error {
 		if err != nil {
 			return err
 		}
+		if name == entryTemplate && i > 0 && (!strings.Contains(text, "sample Accomplishments") || !strings.Contains(text, "sample Notes") || endsEntry.MatchString(text)) {
+			return fmt.Errorf("%s:1: an entry needs .Accomplishments and .Notes, where your edits are read, and no heading above ####", file)
+		}
 		if text == "" && i > 0 {
 			return fmt.Errorf("%s:1: it gives no text", file)
 		}
@@ -100,6 +107,8 @@ func (t *Templates) try(name, file string) error {
 	}
 	return nil
 }
+
+var endsEntry = regexp.MustCompile(`(?m)^#{1,3} `)
 
 func setSample(v reflect.Value, name string) {
 	switch v.Kind() {

@@ -87,6 +87,9 @@ func (d daySource) Render(e *publish.Edit) error {
 	l := linker{scope: s, old: e.Old}
 	for _, entry := range entries {
 		entry.link(&l)
+		if err := entry.Check(); err != nil {
+			return publish.Refuse(err)
+		}
 		view.Entries = append(view.Entries, entry.Entry)
 		view.Savings.Add(float64(entry.Minutes), entry.Hours, s.Config.SubtractSessionTime)
 	}
@@ -173,7 +176,13 @@ func (d daySource) merge(e *publish.Edit, view *notes.DayView, earlier func() []
 	if left, err = vault.Parse(e.Text); err != nil {
 		return nil, nil, publish.Refuse(err)
 	}
-	savings, unparsed := dailylog.Sum(d.scope.Query.History, d.Day, dailylog.Entries(left), d.scope.Config.SubtractSessionTime)
+	logged := dailylog.Entries(left)
+	for _, entry := range view.Entries {
+		if entry.Compact {
+			dailylog.Supply(logged, entry.BlockID, entry.Hours)
+		}
+	}
+	savings, unparsed := dailylog.Sum(d.scope.Query.History, d.Day, logged, d.scope.Config.SubtractSessionTime)
 	for _, line := range unparsed {
 		warnings = append(warnings, fmt.Sprintf("%q gives no figure, so only measured time counts; write it like 90 min or 2 - 3 hours", line))
 	}

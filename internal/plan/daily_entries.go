@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vaultsync/internal/agent/registry"
+	"vaultsync/internal/config"
 	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/digest/estimate"
@@ -17,6 +18,7 @@ import (
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/project"
+	"vaultsync/internal/query"
 	"vaultsync/vault"
 )
 
@@ -89,7 +91,8 @@ func (d daySource) entries() (all []entry, estimated map[string]ledger.Estimate,
 // entry returns an entry without its block id and estimate.
 func (d daySource) entry(session *history.Session, story *digest.Story, part digest.Part) notes.Entry {
 	return notes.Entry{Entry: part.Entry(), SessionID: session.SessionID(), Project: session.Project.Name, Dir: session.Dir, Agent: registry.Label(session.Agent), TitleByModel: story.ByModel,
-		Session: d.Links.To(noteid.Session+session.ID(), story.Title), Minutes: estimate.Shown(part.Active), Zone: d.scope.Config.Zone, HidesSaved: !d.scope.Config.TimeSaved}
+		Session: d.Links.To(noteid.Session+session.ID(), story.Title), Minutes: estimate.Shown(part.Active), Zone: d.scope.Config.Zone,
+		HidesSaved: !d.scope.Config.TimeSaved, Compact: d.scope.Config.Log.Style == config.CompactStyle, Templates: d.scope.Templates}
 }
 
 // uncovered yields each of the day's sessions with the part of the day that no foreign entry tells
@@ -173,4 +176,21 @@ func withoutHome(dir string) string {
 		}
 	}
 	return dir
+}
+
+// SampleEntry returns the latest entry that has results, without links, or false if there is none.
+func SampleEntry(q *query.Query) (e notes.Entry, found bool, _ error) {
+	for _, s := range slices.Backward(q.Sessions) {
+		story, err := q.Story(s)
+		if err != nil {
+			return e, false, err
+		}
+		from, to := q.Bounds(calendar.At(s.End(), q.Zone).Alone())
+		if part, earns := story.Part(s.Spans, from, to); earns && len(part.Outcomes) > 0 {
+			e = daySource{scope: &Scope{Config: q.Config()}}.entry(s, story, part)
+			e.BlockID, e.Hours = noteid.BlockID(s.LongID(), nil), q.Config().Multipliers.Hours(e.Mix)
+			return e, true, nil
+		}
+	}
+	return e, false, nil
 }

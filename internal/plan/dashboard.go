@@ -109,5 +109,9 @@ func (d dashboardSource) Render(e *publish.Edit) (err error) {
 	if view.Tasks, err = o.taskRows(d.Today); err != nil {
 		return err
 	}
-	return o.merge(e, view.Draft())
+	draft, err := view.Draft(o.scope.Templates)
+	if err != nil {
+		return publish.Refuse(err)
+	}
+	return o.merge(e, draft)
 }
