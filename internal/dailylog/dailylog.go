@@ -23,6 +23,7 @@ const (
 	ValueLabel    = "Value of time saved"
 	DurationLabel = "Session duration"
 	EstimateLabel = "Estimated manual equivalent"
+	GivenLabel    = "Given"
 	SavingsLabel  = "Primary savings"
 )
 

@@ -24,6 +24,7 @@ type Entry struct {
 	Outcomes      []Point
 	Changes       []Change
 	MoreChanges   int
+	Given         []string
 	Notes         []Point
 }
 
@@ -52,7 +53,7 @@ func (p Point) IsInCompactEntry() bool {
 
 // Entry chooses what an entry shows.
 func (p Part) Entry() Entry {
-	e := Entry{Start: p.Start, Active: p.Active, Mix: p.Mix, Outcomes: p.Accomplishments(),
+	e := Entry{Start: p.Start, Active: p.Active, Mix: p.Mix, Given: p.Given, Outcomes: p.Accomplishments(),
 		Changes: largest(p.Changes, maxChanges), MoreChanges: max(0, len(p.Changes)-maxChanges)}
 	for _, kind := range p.Mix.Ranked() {
 		if len(e.Work) == 0 || len(e.Work) < 3 && p.Mix[kind] >= p.Mix.Total()/12 {

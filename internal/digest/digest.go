@@ -33,6 +33,7 @@ type Source struct {
 type Digest struct {
 	Branch      string
 	Branches    Branches
+	Given       []Change // the notes that an app attached to prompts
 	Turns       []*Turn
 	Messages    []Message
 	Steps       []*Step

@@ -15,6 +15,7 @@ type Part struct {
 	Fixed    int          // failures that came to pass
 	Outcomes []Point
 	Changes  []Change // one for each file, in order
+	Given    []string // the paths of the notes that were attached
 	Notes    []Point
 }
 
@@ -23,7 +24,7 @@ type Part struct {
 func (s *Story) Part(spans []usage.Span, from, to int64) (Part, bool) {
 	within := func(at int64) bool { return from <= at && at < to }
 	spans = usage.Clip(spans, from, to)
-	p := Part{Active: usage.Active(spans), Mix: s.mix(spans), Changes: s.changes(within)}
+	p := Part{Active: usage.Active(spans), Mix: s.mix(spans), Changes: s.changes(within), Given: s.given(within)}
 	committed := false
 	for _, point := range s.Outcomes {
 		switch {
@@ -110,4 +111,13 @@ func (s *Story) DropUntil(at int64) {
 	s.Outcomes, s.Notes = slices.DeleteFunc(s.Outcomes, early), slices.DeleteFunc(s.Notes, early)
 	s.Requests = slices.DeleteFunc(s.Requests, func(request int64) bool { return request <= at })
 	s.Changes = slices.DeleteFunc(s.Changes, func(c Change) bool { return c.At <= at })
+}
+
+func (s *Story) given(within func(int64) bool) (paths []string) {
+	for _, note := range s.Given {
+		if within(note.At) && !slices.Contains(paths, note.Path) {
+			paths = append(paths, note.Path)
+		}
+	}
+	return paths
 }

@@ -23,6 +23,7 @@ type Story struct {
 	Efforts    []Effort `json:"efforts,omitempty"`
 	Outcomes   []Point  `json:"outcomes,omitempty"`
 	Changes    []Change `json:"changes,omitempty"`
+	Given      []Change `json:"given,omitempty"` // the notes that an app attached to prompts
 	Notes      []Point  `json:"notes,omitempty"`
 	Branches   Branches `json:"branches,omitempty"` // if there were several
 	Repo       Repo     `json:"repo,omitzero"`
@@ -119,7 +120,7 @@ func (d *Digest) IsTold() bool {
 
 // Story builds the story, with what was supplied worked in.
 func (d *Digest) Story(title GivenTitle, supplied Supplied) Story {
-	story := Story{Title: d.Title(title), Branch: d.Branch, Changes: d.changes(), Notes: d.notes(), Outcomes: d.Outcomes()}
+	story := Story{Title: d.Title(title), Branch: d.Branch, Changes: d.changes(), Given: d.Given, Notes: d.notes(), Outcomes: d.Outcomes()}
 	d.addSupplied(&story, supplied, title)
 	d.addRepo(&story)
 	for _, turn := range d.Turns {

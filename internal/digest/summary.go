@@ -23,7 +23,7 @@ type Summary struct {
 	Request      string
 	Toolkit      Toolkit
 	Files        []FileSummary
-	Read         []string
+	Read, Given  []string
 	Commits      []Commit
 	Repo         Repo
 	NoCommitSeen string     // names the files of which the transcript shows none, if git could not be asked
@@ -76,6 +76,7 @@ func (d *Digest) Summary(story *Story) Summary {
 	s := Summary{Branch: d.Branch, Toolkit: d.toolkit(), Files: d.fileSummaries(), Read: d.read(), Commits: d.Commits, Messages: d.Messages,
 		Completed: Ranked(story.Outcomes), Concepts: d.recap(Concepts), Errors: d.recap(Errors), Solving: d.recap(Solving),
 		Done: d.recap(Completed), Context: d.recap(Context)}
+	s.Given = story.given(func(int64) bool { return true })
 	s.Repo, s.NoCommitSeen = story.Repo, d.noCommitSeen(story.Repo)
 	for _, supplied := range []bool{true, false} {
 		for _, p := range story.Notes {

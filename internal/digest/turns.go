@@ -73,6 +73,8 @@ func (b *builder) takeWords(e *event.Event) {
 	case event.PullRequest:
 		turn := b.current(e.At)
 		turn.pulls = append(turn.pulls, Message{At: e.At, Text: e.Text})
+	case event.Given:
+		b.Given = append(b.Given, Change{At: e.At, Path: b.relative(e.Path)})
 	case event.Rewind:
 		b.rewind(int64(e.ID))
 	case event.Status:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/text/inert"
@@ -71,5 +72,5 @@ func listedInNote(story *digest.Story, lines []vault.Line, isCurrent bool) (list
 // isEntryFrame reports whether a line is of a kind that we put in every entry.
 func isEntryFrame(line vault.Line) bool {
 	return line.Label == "Time Investment" || line.Label == "Key Changes" || strings.Contains(line.Text, " ^vs-") ||
-		strings.HasSuffix(line.Text, ":**") || phrase.HasPrefix(line.Text, "**Session note:")
+		strings.HasSuffix(line.Text, ":**") || phrase.HasPrefix(line.Text, "**Session note:", "**"+dailylog.GivenLabel+":")
 }

@@ -38,6 +38,23 @@ func TestChangedNoteOfYoursIsLinked(t *testing.T) {
 	}
 }
 
+func TestANoteGivenInClaudianIsLinkedUnlessItIsPrivate(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.write("Plans/Trip.md", "Mine.\n")
+	d.write("Diary/Monday.md", "Mine.\n")
+	d.settings = "exclude = ['" + d.vault + "/Diary']"
+	d.save(sample.New(firstID, d.vault, march(10, 9)).
+		Prompt("Which hotel is cheaper?\n\n<linked_content path=\"Plans/Trip.md\" />\n<linked_content path=\"Gone.md\" />").Close("The one by the station.").
+		Prompt("And this?\n\n<linked_content path=\"Diary/Monday.md\" />").Close("It tells of a quarrel."))
+	d.sync()
+	for _, note := range []string{dayLog, d.sessionNote(firstID)} {
+		d.wantIn(note, "**Given:** [[Plans/Trip|Plans/Trip.md]]\n")
+		d.wantCount(note, "Monday.md", 0)
+		d.wantCount(note, "quarrel", 0)
+	}
+}
+
 func TestBoardKeepsItsSettingsLast(t *testing.T) {
 	t.Parallel()
 	const footer = "\n\n%% kanban:settings\n```\n{\"kanban-plugin\":\"board\"}\n```\n%%"

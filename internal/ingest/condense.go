@@ -186,6 +186,10 @@ func (c *condenser) addWords(r *sessionlog.Record, e event.Event) {
 		clear(c.mentioned)
 	}
 	c.emit(words, words.Kind, c.text(words.Name, maxLabel), stored)
+	for _, file := range r.Given {
+		e.Path = c.text(project.Join(project.Clean(r.Dir), file, ""), maxPath)
+		c.emit(e, event.Given, "", "")
+	}
 }
 
 // SessionID returns the id under which the ledger knows a session. It is safe in file names, block

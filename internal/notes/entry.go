@@ -71,6 +71,7 @@ func (e Entry) body(p *page) (string, error) {
 	}
 	fields.Accomplishments = block(markdown.List("**Accomplishments:**", p.outcomeLines(e.SessionID, e.Outcomes)))
 	fields.Changes = block(markdown.List("**Key Changes:**", e.changeLines(p)))
+	fields.Given = block(e.FileLinks.given(e.Given))
 	fields.Notes = block(markdown.List("**Notes:**", e.noteLines(p)))
 	fields.SessionNote = block(markdown.Labelled("Session note", e.Session.Wiki()))
 	return fill.Fill(e.Templates.get(entryTemplate), fields)

@@ -68,7 +68,7 @@ type EntryFields struct {
 	Title, Project, Dir string
 	Start               time.Time
 
-	Accomplishments, Changes, Notes, SessionNote fill.Markdown
+	Accomplishments, Given, Changes, Notes, SessionNote fill.Markdown
 }
 
 // A SessionLine is a session in one of the two sections.

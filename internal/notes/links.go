@@ -6,9 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"vaultsync/internal/dailylog"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/text/inert"
+	"vaultsync/internal/text/markdown"
 )
 
 // Links gives the vault path of each note that exists or is about to, by id.
@@ -36,7 +38,7 @@ func CanLinkTo(file string) bool {
 	return !strings.ContainsAny(file, "#|^[]\n") && !strings.Contains(file, "%%") && !strings.Contains(file, "<%")
 }
 
-// FileLinks holds a link for each changed file that is a note of the vault, by the path that the session gives it.
+// FileLinks holds a link for each changed or given file that is a note of the vault, by the path that the session gives it.
 type FileLinks map[string]Link
 
 func (l FileLinks) name(file string) string { return cmp.Or(l[file].Wiki(), inert.Code(file)) }
@@ -99,4 +101,15 @@ func linkList(links []Link, separator string) string {
 		}
 	}
 	return strings.Join(all, separator)
+}
+
+// given returns the line that links to those of some notes which the vault has, or "".
+func (l FileLinks) given(files []string) string {
+	var links []Link
+	for _, file := range files {
+		if l[file].Target != "" {
+			links = append(links, l[file])
+		}
+	}
+	return markdown.Labelled(dailylog.GivenLabel, linkList(links, ", "))
 }

@@ -16,6 +16,7 @@ func (s *sessionPage) files() {
 		s.filesInFull()
 		return
 	}
+	s.Add(s.FileLinks.given(s.Given))
 	var main, all []string
 	for _, file := range s.Files {
 		all = append(all, s.FileLinks.name(file.Path)+" ("+changeOf(file)+")")

@@ -30,9 +30,12 @@ type entry struct {
 	changes []digest.Change // also those that it has no room for
 }
 
-// link links the entry to each note of yours that was changed, however many files were.
+// link links the entry to each note of yours that was given or changed, however many files were.
 func (e *entry) link(l *linker) {
 	e.FileLinks = notes.FileLinks{}
+	for _, file := range e.Given {
+		l.add(e.FileLinks, e.session, file)
+	}
 	for _, c := range e.changes {
 		if l.add(e.FileLinks, e.session, c.Path); e.FileLinks[c.Path].Target != "" && !slices.Contains(e.Changes, c) {
 			e.Changes, e.MoreChanges = append(e.Changes, c), e.MoreChanges-1

@@ -118,6 +118,9 @@ func (s sessionSource) Render(e *publish.Edit) error {
 	for _, file := range view.Files {
 		l.add(view.FileLinks, s.Session, file.Path)
 	}
+	for _, file := range view.Given {
+		l.add(view.FileLinks, s.Session, file)
+	}
 	e.Memo = []byte(strings.Join(l.linked, "\n"))
 	draft, err := view.Draft(s.scope.Templates)
 	if err != nil {

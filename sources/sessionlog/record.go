@@ -70,6 +70,7 @@ type Record struct {
 	Usage        []Usage // the response first, then each advisor that it consulted and each attempt that it replaced
 	Calls        []Call
 	Results      []Result
+	Given        []string  // the notes that an app attached to a Prompt, from Dir
 	Parent       string    // for a Prompt or Command, what it follows, if known; a rewind gives two the same
 	Since        time.Time // of a Rewind
 }

@@ -32,7 +32,7 @@ func (d *decoder) user(v *fastjson.Value, r *sessionlog.Record) {
 		}
 		if r.Kind == sessionlog.Prompt || r.Kind == sessionlog.Command {
 			r.Parent, r.Headless = jsonl.Text(v, "parentUuid"), r.Headless && !isHosted(v, said)
-			r.MayBeProgram = r.Headless && isSDK(v)
+			r.MayBeProgram, r.Given = r.Headless && isSDK(v), host.Given(said)
 		}
 	}
 	if r.Kind == sessionlog.Prompt || r.Kind == sessionlog.AutomaticPrompt {

@@ -24,6 +24,7 @@ const (
 	Answer      // the person's, in Text, to the question in Name
 	Status      // the agent's own word on the goal, the state and the next action, in Text
 	Rewind      // you took back the turns that began at the instant in ID or later
+	Given       // an app attached the note in Path to the prompt before
 )
 
 // A ToolKind says what a tool does, whatever an agent calls it.

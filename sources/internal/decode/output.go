@@ -57,6 +57,7 @@ func (o *Output) Add(kind sessionlog.Kind, key, text string) *sessionlog.Record 
 // Prompt adds a message of the person's, without what a host app put around the words.
 func (o *Output) Prompt(kind sessionlog.Kind, text string) *sessionlog.Record {
 	r := o.Add(kind, "", text)
+	r.Given = host.Given(r.Text)
 	r.Text, _ = host.Typed(r.Text)
 	return r
 }

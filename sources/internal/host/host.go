@@ -2,6 +2,7 @@
 package host
 
 import (
+	"html"
 	"regexp"
 	"strings"
 )
@@ -34,4 +35,18 @@ func Typed(prompt string) (words string, hosted bool) {
 		words = strings.TrimSpace(strings.TrimSuffix(query, "</query>"))
 	}
 	return words, hosted
+}
+
+// linkedNote matches a block that gives the agent a note, by its path in an attribute or as its content.
+var linkedNote = regexp.MustCompile(`(?m)^<(?:linked_content|linked_note|current_note|editor_selection|editor_cursor)(?: path="([^"\n]+\.md)"|>\s*([^<\n]+\.md)\s*</)`)
+
+// Given returns the notes that the host attached to a prompt, by their paths from the session's directory.
+func Given(prompt string) (paths []string) {
+	if !strings.Contains(prompt, ".md") {
+		return nil
+	}
+	for _, m := range linkedNote.FindAllStringSubmatch(prompt, -1) {
+		paths = append(paths, html.UnescapeString(m[1]+m[2]))
+	}
+	return paths
 }

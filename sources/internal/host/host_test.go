@@ -1,6 +1,9 @@
 package host
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestOnlyTheHostsBlocksGo(t *testing.T) {
 	for prompt, want := range map[string]string{
@@ -14,5 +17,12 @@ func TestOnlyTheHostsBlocksGo(t *testing.T) {
 		if got, hosted := Typed(prompt); got != want || hosted != (want != prompt) {
 			t.Errorf("%q: got %q, %v", prompt, got, hosted)
 		}
+	}
+}
+
+func TestGivenNotesAreThoseOfTheHostsBlocks(t *testing.T) {
+	got := Given("See <linked_content path=\"typed.md\" />\n<linked_content path=\"R&amp;D/a b.md\" />\n<current_note>\nc.md\n</current_note>\n<linked_content path=\"Folder\" />")
+	if want := []string{"R&D/a b.md", "c.md"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
