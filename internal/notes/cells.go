@@ -7,6 +7,7 @@ import (
 
 	"vaultsync/internal/dailylog"
 	"vaultsync/internal/history"
+	"vaultsync/internal/text/inert"
 	"vaultsync/internal/text/markdown"
 	"vaultsync/internal/text/phrase"
 )
@@ -20,6 +21,22 @@ func unbroken(text string) string { return strings.ReplaceAll(text, " ", "\u00a0
 // durationCell may break only after the hours, so that a table fits a phone.
 func durationCell(minutes int) string {
 	return strings.Replace(unbroken(phrase.Duration(minutes)), "hr\u00a0", "hr ", 1)
+}
+
+// pathCell cuts a long path after some of its slashes, since code has no other place to wrap on a phone.
+func pathCell(file string) string {
+	const width = 22
+	pieces := []string{""}
+	for name := range strings.SplitAfterSeq(file, "/") {
+		if last := pieces[len(pieces)-1]; last != "" && len(last+name) > width {
+			pieces = append(pieces, "")
+		}
+		pieces[len(pieces)-1] += name
+	}
+	for i, piece := range pieces {
+		pieces[i] = inert.CodeCell(piece)
+	}
+	return strings.Join(pieces, " ")
 }
 
 // tokensCell writes a large count to a tenth of a thousand, million or billion.

@@ -58,7 +58,7 @@ func (v ProjectView) Draft(t Templates) (vault.Draft, error) {
 	}
 	var files, items [][]string
 	for _, file := range v.Files {
-		files = append(files, []string{inert.CodeCell(file.Path), phrase.Number(file.Sessions), unbroken(lineCounts(file.Added, file.Removed))})
+		files = append(files, []string{pathCell(file.Path), phrase.Number(file.Sessions), lineCounts(file.Added, file.Removed)})
 	}
 	for _, item := range v.Items {
 		items = append(items, []string{item.Key.cell(), inert.Cell(item.Title)})
