@@ -77,7 +77,7 @@ func (m *merger) indexTexts() {
 		}
 		for i, text := range w.texts {
 			switch sum := combine(w.line.scope, text.sum); {
-			case w.since == 0 || w.line.position == 0:
+			case w.since == 0 || w.line.position == 0 || w.line.reworded != 0:
 				add(sum, w.line.base(), gone)
 			case i < len(w.texts)-1:
 				add(sum, w.line.base(), earlier)

@@ -73,3 +73,19 @@ func TestOurLinesGoBelowYoursAfterAKill(t *testing.T) {
 		t.Errorf("%q, %v; want %q", merged.Text, err, unwritten.Text)
 	}
 }
+
+func TestANewLineMayHaveTheWordsOfOneThatWasReworded(t *testing.T) {
+	for _, key := range "abcdefghijklmnop" { // Their hashes fall on both sides of the first key's.
+		draft := keyedDraft("Same")
+		merged, _ := vault.Merge(nil, draft, vault.Record{})
+		note := []byte(keyedDraft("Same, and mine").Text)
+		draft.Keys[0].Key = string(key)
+		for run := range 3 {
+			var err error
+			merged, err = vault.Merge(note, draft, merged.Record.Confirmed())
+			if note = merged.Text; err != nil || strings.Count(string(note), "- Same\n") != 1 || strings.Count(string(note), "and mine") != 1 {
+				t.Fatalf("key %c, run %d: %v\n%s", key, run, err, note)
+			}
+		}
+	}
+}
