@@ -157,7 +157,7 @@ func Best(outcomes []Point, limit int) []Point {
 func (s *Story) Results(part Part) (kept []Point) {
 	for _, point := range part.Outcomes {
 		if point.Kind == KindCommit && !point.Yours {
-			point.Text, point.Detail, point.Pushed = withoutCommitType(point.Text), "", ""
+			point.Text, point.Detail, point.Pushed = WithoutCommitType(point.Text), "", ""
 		}
 		if (point.Kind != KindAnswer || point.Yours) && (!point.Added || point.Yours) {
 			kept = append(kept, point)

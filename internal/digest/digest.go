@@ -45,9 +45,10 @@ type Digest struct {
 	Compactions []Compaction
 	Status      Message // the agent's latest own word on where the work stands
 
-	top   string
-	repo  Repo
-	edits []*Step // those that changed a file
+	top     string
+	repo    Repo
+	edits   []*Step // those that changed a file
+	stashed int64   // when the stash was made that has not been applied
 }
 
 // A Turn is a request and all that followed until the next.
@@ -122,7 +123,7 @@ type Step struct {
 	housekeeping bool // its file is the agent's own
 	routine      bool // it failed in a way that the agent recovers from unasked
 	committed    bool
-	discarded    bool // git was told to throw the edit away
+	discarded    bool // the edit was thrown away
 	background   bool
 	commands     []shell.Command
 	tests        verdict
@@ -143,6 +144,7 @@ func Of(source Source) *Digest {
 		}
 	}
 	d.findFiles()
+	d.findDiscarded()
 	d.findCommits()
 	d.findDeeds()
 	d.findProblems()

@@ -80,15 +80,49 @@ func TestWorkThatDoesNotStandIsNoResult(t *testing.T) {
 	cached := func() *sample.Session {
 		return edited("Cache the rates").Close("Cached the tax rates.").Prompt("Go on")
 	}
+	answered := func(answer string) *sample.Session {
+		return edited("Cache the rates").Close("Cached the tax rates.").Prompt(answer)
+	}
 	check(t, accomplishments, []sessionCase{
 		{"it stands", cached().Run("git restore b.go", ""), "gist: Cached the tax rates"},
 		{"removed", cached().Run("rm a.go", ""), ""},
 		{"written back", edited("Cache the rates").Close("Cached the tax rates.").Prompt("Undo that").Edit("a.go", "b", "a"), ""},
 		{"said to crash", edited("Cache the rates").Close("Cached the tax rates.").Prompt("It crashes now with KeyError"), ""},
 		{"thrown away", cached().Run("git checkout -- a.go", ""), ""},
+		{"checked out by name", cached().Run("git checkout a.go", ""), ""},
+		{"a branch checked out", cached().Run("git checkout main", ""), "gist: Cached the tax rates"},
+		{"a stash dropped", cached().Run("git stash && git stash drop", ""), ""},
+		{"a stash dropped later", cached().Run("git stash push -m try", "").Run("git stash list", "").Run("git stash clear", ""), ""},
+		{"a stash applied", cached().Run("git stash", "").Run("git stash apply && git stash drop", ""), "gist: Cached the tax rates"},
+		{"an old stash dropped", cached().Run("git stash drop", ""), "gist: Cached the tax rates"},
+		{"a failure in other words", answered("Now I get a 500 on /login"), ""},
+		{"a failure in another language", answered("Die Seite bleibt jetzt komplett leer"), ""},
+		{"a failure as a question", answered("Why is there a KeyError?"), ""},
+		{"a failure that passed", answered("The page stays blank").Close("Reload it.").Prompt("That worked"), "gist: Cached the tax rates"},
+		{"a remark before more work", answered("The rates expire daily").Prompt("Go on").Edit("b.go", "a", "b"), "gist: Cached the tax rates (`a.go`)"},
+		{"thanks", answered("Great, thanks a lot for all of this"), "gist: Cached the tax rates"},
+		{"a question", answered("How long are the rates kept?"), "gist: Cached the tax rates"},
 		{"reset", cached().Commit("Cache the rates").Run("git reset --hard HEAD~1", ""), ""},
 		{"reverted", cached().Commit("Cache").Run("git revert HEAD", `[main 1234567] Revert "Cache"`), `commit: Revert "Cache"`},
 		{"tests left failing", edited("Cache the rates").Fail("pytest", "2 failed").Close("Cached the tax rates."), ""},
 		{"a scratch repository", session().Prompt("Try it").Run("cd /tmp/try && git init", "").Commit("Test").Run("cd /gone/shop", "").Commit("Real"), "commit: Real"},
 	})
+}
+
+func TestEditsThatGitFoundDiscardedAreNoResult(t *testing.T) {
+	s := edited("Cache the rates").Close("Cached the tax rates.").Prompt("Round them").Edit("a.go", "y", "z").Close("Rounded the tax rates.")
+	edits := digestOf(t, s).Files[0].Edits
+	discarded := []digest.Change{{At: edits[1].At, Path: "a.go"}}
+	for _, c := range []struct {
+		repo digest.Repo
+		want string
+	}{
+		{digest.Repo{Discarded: discarded}, ""},
+		{digest.Repo{Discarded: []digest.Change{{At: edits[0].At, Path: "a.go"}}}, "gist: Rounded the tax rates"},
+		{digest.Repo{Discarded: discarded, Commits: []digest.RepoCommit{{Since: edits[0].At, At: edits[0].At}}}.Past(), "gist: Cached the tax rates"},
+	} {
+		if got := texts(digest.Of(digest.Source{Events: eventsOf(t, s), Top: s.Dir, Repo: c.repo}).Outcomes()); got != c.want {
+			t.Errorf("with %+v the outcomes are %q, want %q", c.repo, got, c.want)
+		}
+	}
 }

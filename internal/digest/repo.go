@@ -6,6 +6,7 @@ type Repo struct {
 	Remote      string       `json:"remote,omitempty"` // the name of the one to push to
 	Commits     []RepoCommit `json:"commits,omitempty"`
 	Uncommitted []string     `json:"uncommitted,omitempty"` // the files whose edits are only in the working tree
+	Discarded   []Change     `json:"discarded,omitempty"`   // the last edit to each file whose edits were thrown away
 }
 
 // A RepoCommit is a commit that a session made, or that holds its edits.
@@ -41,6 +42,7 @@ func (c RepoCommit) IsSame(since, at int64, number int) bool {
 
 // Past returns what stays true when the repository can no longer be asked.
 func (r Repo) Past() (past Repo) {
+	past.Discarded = r.Discarded
 	for _, c := range r.Commits {
 		if c.State != Dropped {
 			c.State = ""

@@ -69,6 +69,12 @@ func saysItFails(message string) bool {
 			phrase.Contains(lower, " not work", "n't work", " fail", " broken", " wrong", " error", " crash", " falla", "안 ", "에러", "오류", "不行", "报错", "失败", "動かな", "エラー")))
 }
 
+// mayComplain reports whether a message is anything but an order, thanks, or a few words or a question that name no trouble.
+func mayComplain(message string) bool {
+	trouble := phrase.Contains(opening(message), "error", "exception", "crash", "broke", "fail", "wrong", " i get ", "n't ", " not ")
+	return !isOrder(message) && !saysItWorks(message) && (trouble || !isShortAnswer(message) && !isQuestion(message))
+}
+
 func saysItWorks(message string) bool {
 	return phrase.Contains(" "+opening(message), " works", " worked", " working now", " thank", " fixed", " funciona ")
 }

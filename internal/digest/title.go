@@ -32,7 +32,7 @@ func (d *Digest) Title(given GivenTitle, outcomes []Point) string {
 		given.Text = ""
 	}
 	title := cmp.Or(given.Text, d.deedTitle(KindPull), d.planHeading(main), d.mainCommit(outcomes), d.commandTitle(), d.requestTitle(main, result, about), d.filesTitle())
-	return phrase.Capital(phrase.Clause(strings.TrimRight(withoutCommitType(title), ".。:： "), titleLength))
+	return phrase.Capital(phrase.Clause(strings.TrimRight(WithoutCommitType(title), ".。:： "), titleLength))
 }
 
 // mainTurn returns the turn with the most work in it, or an empty one. Making comes before looking.
@@ -224,9 +224,9 @@ func isOrder(text string) bool {
 
 var commitType = lazy.Regexp(`^(feat|chore|fix|docs|test|refactor|perf|build|ci|style)(?:\([^)]*\))?!?: (.+)`)
 
-// withoutCommitType turns "feat: add filters" into "Add filters". It leaves a subject that needs its
+// WithoutCommitType turns "feat: add filters" into "Add filters". It leaves a subject that needs its
 // type to make sense, such as "fix: crash on start".
-func withoutCommitType(subject string) string {
+func WithoutCommitType(subject string) string {
 	if parts := commitType().FindStringSubmatch(subject); parts != nil && (parts[1] == "feat" || parts[1] == "chore" || isOrder(parts[2])) {
 		return phrase.Capital(parts[2])
 	}

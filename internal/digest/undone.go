@@ -9,6 +9,16 @@ import (
 	"vaultsync/internal/text/phrase"
 )
 
+// findDiscarded marks the edits that git found thrown away, back to your last commit before them.
+func (d *Digest) findDiscarded() {
+	for _, last := range d.repo.Discarded {
+		for _, edit := range d.edits {
+			isHeld := func(c RepoCommit) bool { return edit.At <= c.At && c.At < last.At }
+			edit.discarded = edit.discarded || edit.Path == last.Path && edit.At <= last.At && !slices.ContainsFunc(d.repo.Commits, isHeld)
+		}
+	}
+}
+
 // takeBack follows a step that throws work away. What it undid is no result.
 func (d *Digest) takeBack(step *Step) {
 	for _, c := range step.commands {
@@ -17,7 +27,7 @@ func (d *Digest) takeBack(step *Step) {
 			continue
 		}
 		if c.Program == "rm" { // A file that its own turn removes was only a means.
-			d.discard(step.Turn.At, operands)
+			d.discard(step.At, step.Turn, operands...)
 			continue
 		}
 		has := func(arg string) bool { return slices.Contains(c.Args, arg) }
@@ -25,11 +35,27 @@ func (d *Digest) takeBack(step *Step) {
 			d.Commits = d.Commits[:max(0, len(d.Commits)-stepsBack(operands[1]))]
 		}
 		switch paths := operands[1:]; {
+		case operands[0] == "stash":
+			d.followStash(step.At, append(paths, "push")[0])
 		case operands[0] == "reset" && has("--hard"):
-			d.discard(step.At, []string{"."})
-		case operands[0] == "restore" && (!has("--staged") || has("--worktree")), operands[0] == "checkout" && (has("--") || has(".")):
-			d.discard(step.At, paths)
+			d.discard(step.At, nil, ".")
+		case operands[0] == "restore" && (!has("--staged") || has("--worktree")),
+			operands[0] == "checkout" && (has("--") || has(".") || slices.ContainsFunc(d.Files, func(f *File) bool { return has(f.Path) })):
+			d.discard(step.At, nil, paths...)
 		}
+	}
+}
+
+// followStash discards what a stash held if it is dropped without having been applied.
+func (d *Digest) followStash(at int64, action string) {
+	switch action {
+	case "list", "show":
+	case "pop", "apply", "branch":
+		d.stashed = 0
+	case "drop", "clear":
+		d.discard(d.stashed, nil, ".")
+	default:
+		d.stashed = at
 	}
 }
 
@@ -44,13 +70,13 @@ func stepsBack(name string) int {
 	return 0
 }
 
-// discard marks the edits to some files or folders since the last commit.
-func (d *Digest) discard(at int64, paths []string) {
+// discard marks the edits to some files or folders from the last commit to an instant. Those of a spared turn stand.
+func (d *Digest) discard(at int64, spared *Turn, paths ...string) {
 	for _, edit := range d.edits {
 		if edit.At > d.lastCommit() && edit.At < at && slices.ContainsFunc(paths, func(p string) bool {
 			return p == "." || strings.HasSuffix("/"+edit.Path, "/"+path.Clean(p)) || strings.HasPrefix(edit.Path, path.Clean(p)+"/")
 		}) {
-			edit.discarded = true
+			edit.discarded = edit.Turn != spared
 		}
 	}
 }
@@ -68,14 +94,17 @@ func (t *Turn) stands() bool {
 		slices.ContainsFunc(t.edits, func(s *Step) bool { return !s.discarded })
 }
 
-// isDisputed reports whether you answered a turn by saying that its work fails, or by setting it right or undoing it and having the
-// same files changed again.
+// isDisputed reports whether your answer to a turn leaves its work in doubt. You said that it fails, or you set it right or undid
+// it and the same files were changed again. People report a failure in any words, so any remark counts after the session's last work.
 func (t *Turn) isDisputed() bool {
 	if t.next == nil {
 		return false
 	}
-	changed := t.ChangedFiles()
+	changed, answer := t.ChangedFiles(), t.next.Request
 	redone := slices.ContainsFunc(t.next.edits, func(s *Step) bool { return slices.Contains(changed, s.Path) })
+	unmet := len(changed) > 0 && t.isLastWork() && t.next.Command == "" && mayComplain(answer)
 	confirmed := !t.next.worked() && t.next.next != nil && saysItWorks(t.next.next.Request)
-	return saysItFails(t.next.Request) && !confirmed || redone && (isCorrection(t.next.Request) || phrase.HasPrefix(opening(t.next.Request), "undo", "revert", "roll back"))
+	return (saysItFails(answer) || unmet) && !confirmed || redone && (isCorrection(answer) || phrase.HasPrefix(opening(answer), "undo", "revert", "roll back"))
 }
+
+func (t *Turn) isLastWork() bool { return t.next == nil || !t.next.worked() && t.next.isLastWork() }

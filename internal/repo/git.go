@@ -72,7 +72,7 @@ func (g git) stream(input []string, read func(*bufio.Reader), args ...string) er
 	read(bufio.NewReaderSize(output, 64<<10))
 	_, _ = io.Copy(io.Discard, output) // The exit status tells of any failure.
 	switch err := <-done; {
-	case err == nil:
+	case err == nil, args[0] == "grep" && cmd.ProcessState.ExitCode() == 1: // It found nothing.
 		return nil
 	case errors.Is(err, exec.ErrNotFound):
 		return ErrNoGit

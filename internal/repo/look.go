@@ -18,6 +18,7 @@ import (
 type look struct {
 	git      git
 	gitDir   string
+	stashes  uint64 // changes when they do
 	sessions []Session
 	records  map[string]Record
 	last     visit
@@ -28,6 +29,7 @@ type look struct {
 // run returns an error only if the ledger failed or the run was stopped.
 func (k *look) run(now time.Time) (visit, error) {
 	refsStamp := refsStamp(k.gitDir)
+	k.stashes = stamp(k.gitDir, "logs/refs/stash")
 	moved := refsStamp != k.last.Refs
 	if !moved && (now.Sub(time.UnixMilli(k.last.Failed)) < retryAfter || k.last.Failed == 0 && !slices.ContainsFunc(k.sessions, k.hasChanged)) {
 		return k.last, nil

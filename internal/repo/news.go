@@ -16,18 +16,22 @@ func (k *look) isFresh(s Session) bool {
 
 func (k *look) hasChanged(s Session) bool {
 	r := k.records[s.ID]
-	return k.isFresh(s) || r.Files != filesStamp(s, r)
+	return k.isFresh(s) || r.Files != k.filesStamp(s, r)
 }
 
 // checkoutGone is the filesStamp of a deleted checkout with open work.
 const checkoutGone = 1
 
-// filesStamp changes with the files whose edits no commit holds, and when a worktree with open work is deleted.
-func filesStamp(s Session, r Record) uint64 {
+// filesStamp changes with the files whose edits no commit holds, with the stashes that may hold those, and when a worktree with
+// open work is deleted.
+func (k *look) filesStamp(s Session, r Record) uint64 {
 	if len(r.Waiting)+len(r.Unlanded) > 0 && !exists(s.Top) {
 		return checkoutGone
 	}
-	return stamp(s.Top, r.Waiting...)
+	if len(r.Waiting) == 0 {
+		return stamp(s.Top)
+	}
+	return stamp(s.Top, r.Waiting...) + k.stashes
 }
 
 // newCommits returns those that came, went, were pushed, or reached or left the default branch since the last look, with their changes to the
@@ -94,7 +98,7 @@ func (k *look) affected(works []*work, r refs, news []*commit) (affected []*work
 			return !waits
 		})
 		isAffected := w.fresh || w.before.lacksBranch(r) ||
-			(w.before.Files == checkoutGone) != (filesStamp(w.Session, w.before) == checkoutGone) ||
+			(w.before.Files == checkoutGone) != (k.filesStamp(w.Session, w.before) == checkoutGone) ||
 			slices.ContainsFunc(news, func(c *commit) bool {
 				return w.before.isRelatedTo(c) || c.touches(w.before.Waiting) && len(rest.heldBy(c)) > 0
 			})

@@ -40,9 +40,9 @@ func (m *matcher) record(works []*work) {
 	}
 }
 
-// findUncommitted adds to the updated records what each working tree still has.
+// findUncommitted adds to the updated records what each working tree still has, and what it has lost.
 func (k *look) findUncommitted(works []*work) error {
-	files, working := map[string][]string{}, map[string]patch{}
+	files, working, lost := map[string][]string{}, map[string]patch{}, map[string][]lostEdit{}
 	for _, w := range works {
 		files[w.Top] = append(files[w.Top], k.updates[w.ID].Waiting...)
 	}
@@ -56,18 +56,22 @@ func (k *look) findUncommitted(works []*work) error {
 	}
 	for _, w := range works {
 		r := k.updates[w.ID]
-		r.Uncommitted, r.Files = nil, filesStamp(w.Session, r)
+		r.Uncommitted, r.Files = nil, k.filesStamp(w.Session, r)
 		if working[w.Top] == nil && len(r.Waiting) > 0 && exists(w.Top) {
 			r.Asked = false // It is a workspace of jj's, which git cannot look into.
 		}
-		for _, l := range working[w.Top].held(w.lines, w.passed, digest.Forever-1) {
+		held := working[w.Top].held(w.lines, w.passed, digest.Forever-1)
+		for _, l := range held {
 			if !slices.Contains(r.Uncommitted, l.file) {
 				r.Uncommitted = append(r.Uncommitted, l.file)
 			}
 		}
+		if r.Discarded = w.stillDiscarded(held); working[w.Top] != nil {
+			lost[w.Top] = append(lost[w.Top], w.lostEdits(working[w.Top], r.Discarded)...)
+		}
 		k.updates[w.ID] = r
 	}
-	return nil
+	return k.findDiscarded(lost)
 }
 
 // pullNumber matches what GitHub puts in the subject of a merge or a squash.

@@ -83,10 +83,10 @@ func TestDiscardedEditsAreNeitherOpenNorInALaterCommit(t *testing.T) {
 	n := s.session().edit("conf.py", "request_limit_per_minute = 1", "request_limit_per_minute = 5")
 	n.want("uncommitted conf.py")
 	s.git("checkout", ".")
-	n.want("")
+	n.want("discarded conf.py")
 	s.write("conf.py", "request_limit_per_minute = 50\n")
 	s.commit("Mine")
-	n.want("")
+	n.want("discarded conf.py")
 }
 
 func TestAFormatterChangesNothing(t *testing.T) {
@@ -125,6 +125,13 @@ func TestStash(t *testing.T) {
 	n.want("")
 	s.git("stash", "pop")
 	n.want("uncommitted README")
+	s.git("stash")
+	s.write("README", "something else\n")
+	s.git("stash")
+	s.git("stash", "drop")
+	n.want("")
+	s.git("stash", "drop")
+	n.want("discarded README")
 }
 
 func TestAmend(t *testing.T) {

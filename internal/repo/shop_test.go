@@ -191,6 +191,9 @@ func (n *session) want(want string) {
 	for _, file := range n.facts().Uncommitted {
 		all = append(all, "uncommitted "+file)
 	}
+	for _, edit := range n.facts().Discarded {
+		all = append(all, "discarded "+edit.Path)
+	}
 	if got := strings.Join(all, "; "); got != want {
 		n.shop.Errorf("got  %q\nwant %q", got, want)
 	}

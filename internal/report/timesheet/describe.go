@@ -2,7 +2,6 @@ package timesheet
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -58,8 +57,8 @@ func describe(q *query.Query, row Row, sessions []*history.Session, done []stand
 			continue
 		}
 		for _, c := range part.Changes {
-			if name := path.Base(c.Path); !slices.Contains(files, name) {
-				files = append(files, name)
+			if !slices.Contains(files, c.Path) {
+				files = append(files, c.Path)
 			}
 		}
 		inquired = inquired || slices.ContainsFunc(part.Outcomes, isAnswer)
@@ -68,12 +67,9 @@ func describe(q *query.Query, row Row, sessions []*history.Session, done []stand
 	for _, p := range pieces {
 		add(p.text, false)
 	}
-	if len(files) > 3 {
-		files = append(files[:2], phrase.Count(len(files)-2, "other file"))
-	}
 	switch {
 	case len(texts) == 0 && len(files) > 0:
-		return "Changes to " + phrase.List(files), nil
+		return "Changes to " + strings.ReplaceAll(digest.FileNames(files), "`", ""), nil
 	case len(texts) == 0 && inquired:
 		return "Research and analysis", nil
 	}
@@ -105,14 +101,14 @@ func finished(s *history.Session, title string, done []standup.Line) (texts []st
 	}
 	for _, l := range lines {
 		// A line with no weight only says that the session was worked on.
-		if !isAnswer(l.Point) && l.Weight > 0 && utf8.RuneCountInString(l.Text) <= lineLength {
+		if l.Kind != digest.KindAnswer && l.Weight > 0 && utf8.RuneCountInString(l.Text) <= lineLength {
 			return []string{l.Text}
 		}
 	}
 	return nil
 }
 
-func isAnswer(p digest.Point) bool { return strings.HasPrefix(p.Text, "Answered: ") }
+func isAnswer(p digest.Point) bool { return p.Kind == digest.KindAnswer }
 
 // withoutOpening turns "Opened pull request #7: fix: rounding" into "Rounding (#7)".
 func withoutOpening(text string) string {
@@ -120,6 +116,5 @@ func withoutOpening(text string) string {
 	if m == nil {
 		return text
 	}
-	asCommit := digest.Part{Outcomes: []digest.Point{{Kind: digest.KindCommit, Text: m[2]}}}
-	return new(digest.Story).Results(asCommit)[0].Text + " (" + m[1] + ")"
+	return digest.WithoutCommitType(m[2]) + " (" + m[1] + ")"
 }

@@ -1,0 +1,77 @@
+package repo_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestDiscardedEditsThatComeBack(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	n := s.session().edit("total.py", "", rounding)
+	s.git("clean", "-f")
+	n.want("discarded total.py")
+	s.write("total.py", rounding+"\n")
+	n.want("uncommitted total.py")
+	s.git("clean", "-f")
+	n.want("discarded total.py")
+	s.write("total.py", rounding+"\n")
+	s.commit("Round")
+	n.want("Round on main by you landed")
+}
+
+func TestADiscardedRemoval(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.write("total.py", taxing+"\n"+rounding+"\n")
+	s.commit("Start")
+	n := s.session().edit("total.py", rounding, "")
+	n.want("uncommitted total.py")
+	s.git("restore", ".")
+	n.want("discarded total.py")
+}
+
+func TestEditsThatMayBeElsewhereAreNotDiscarded(t *testing.T) {
+	t.Parallel()
+	rename := func(s *shop) { s.must(os.Rename(filepath.Join(s.dir, "total.py"), filepath.Join(s.dir, "sum.py"))) }
+	for name, then := range map[string]func(*shop){
+		"renamed":               rename,
+		"renamed and rewritten": func(s *shop) { rename(s); s.write("sum.py", "mine = 1\n"); s.commit("Sum") },
+		"rewritten":             func(s *shop) { s.write("total.py", "mine = 1\n") },
+		"rewritten on a branch": func(s *shop) {
+			s.git("checkout", "-b", "fix")
+			s.write("total.py", "mine = 1\n")
+			s.commit("Mine")
+			s.git("checkout", "main")
+		},
+		"stashed as a new file": func(s *shop) { s.git("stash", "-u") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newShop(t)
+			n := s.session().edit("total.py", "", rounding)
+			then(s)
+			n.want("")
+		})
+	}
+}
+
+func TestAnEditThatRestoresTheHeadIsNotDiscarded(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.write("total.py", rounding+"\n")
+	s.commit("Round")
+	s.write("total.py", taxing+"\n")
+	s.session().edit("total.py", taxing, rounding).want("")
+}
+
+func TestACommitToAnotherFileLeavesNoDoubt(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	n := s.session().edit("README", "", rounding)
+	s.git("restore", ".")
+	s.write("other.py", rounding+"\n")
+	s.commit("Other")
+	n.want("discarded README")
+}
