@@ -67,7 +67,7 @@ func list(lines []Line) string {
 		}
 		out.WriteString("- " + line.inFull() + "\n")
 	}
-	return cmp.Or(out.String(), "Nothing.\n")
+	return cmp.Or(out.String(), "Nothing recorded.\n")
 }
 
 func (l Line) inFull() string {
