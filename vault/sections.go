@@ -2,7 +2,6 @@ package vault
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -67,7 +66,7 @@ func (n *Note) sectionAt(i int, current *section, known func(key uint64) bool) (
 		}
 		return section{first: i, level: entryLevel, key: entryKey(id), id: id, idLine: i, minute: -1}, true
 	}
-	s = section{first: i, level: p.level, key: p.sum, minute: minuteOf(n.text(p))}
+	s = section{first: i, level: p.level, key: p.sum, minute: timeofday.StartOf(string(n.text(p)))}
 	s.id, s.idLine = n.idBelow(i)
 	if s.id != "" {
 		s.key = entryKey(s.id)
@@ -121,13 +120,4 @@ func (n *Note) blockID(p *part) string {
 	}
 	id, _, _ := bytes.Cut(text[at+1:], []byte(" "))
 	return string(id)
-}
-
-// minuteOf reads the time that starts a heading, or returns -1. An end that makes no sense does not hide the start.
-func minuteOf(heading []byte) int {
-	text := strings.TrimLeft(string(heading), `[(*\`)
-	if start, _, rest, _ := timeofday.Cut(text); rest != text {
-		return start
-	}
-	return -1
 }

@@ -95,7 +95,7 @@ func (b *Book) recurring(p *history.Project, known map[string]seen) ([][]sightin
 		found := known[s.ID()]
 		if found.Revision != revisionOf(s) {
 			var err error
-			if found, _, err = observe(b.query, s); err != nil {
+			if found, err = observe(b.query, s); err != nil {
 				return nil, err
 			}
 		}

@@ -66,30 +66,27 @@ func revisionOf(s *history.Session) uint64 {
 	return s.Local.Revision + uint64(s.DroppedUntil) + version<<48
 }
 
-// observe returns the sightings of a session with local events, and whether those are already stored.
-func observe(q *query.Query, s *history.Session) (found seen, isStored bool, err error) {
-	if found, _, err = stored.Get(q.Ledger(), s.ID()); err != nil || found.Revision == revisionOf(s) {
-		return found, true, err
-	}
+// observe finds the sightings of a session with local events.
+func observe(q *query.Query, s *history.Session) (seen, error) {
 	d, err := q.Outline(s)
-	found = seen{revisionOf(s), sightingsIn(d, filepath.FromSlash(project.Expand(s.Local.Top, q.Config().System.Home)))}
+	found := seen{revisionOf(s), sightingsIn(d, filepath.FromSlash(project.Expand(s.Local.Top, q.Config().System.Home)))}
 	for i := range found.Sightings { // They would keep all the session's text alive.
 		x := &found.Sightings[i]
 		for _, text := range []*string{&x.Text, &x.Command, &x.Error, &x.Worked, &x.After} {
 			*text = strings.Clone(*text)
 		}
 	}
-	return found, false, err
+	return found, err
 }
 
 // Store keeps the sightings of those sessions that have changed.
 func Store(l *ledger.Ledger, q *query.Query, sessions []*history.Session) error {
 	sessions = local(sessions)
 	all, err := ledger.Map(l.Reader, sessions, func(s *history.Session) (*seen, error) {
-		found, isStored, err := observe(q, s)
-		if isStored {
+		if old, _, err := stored.Get(q.Ledger(), s.ID()); err != nil || old.Revision == revisionOf(s) {
 			return nil, err
 		}
+		found, err := observe(q, s)
 		return &found, err
 	})
 	if err != nil || !slices.ContainsFunc(all, func(found *seen) bool { return found != nil }) {

@@ -17,11 +17,21 @@ var times = lazy.Regexp(`(?i)^` + one + `(?: ?(?:[-–—]|to) ?` + one + `)?`)
 
 // CutHeading is Cut for a heading, whose times may stand in brackets or in bold. It drops what sets them off from the rest.
 func CutHeading(heading string) (start, length int, rest string, ok bool) {
-	if start, length, rest, ok = Cut(strings.TrimLeft(heading, `[(*\`)); !ok {
+	if start, length, rest, ok = Cut(unadorned(heading)); !ok {
 		return 0, 0, heading, false
 	}
 	return start, length, strings.TrimLeft(rest, `])*\:-–—· `), true
 }
+
+// StartOf returns the minute of the day that a heading starts with, or -1. An end that makes no sense does not hide it.
+func StartOf(heading string) int {
+	if start, _, rest, _ := Cut(unadorned(heading)); rest != unadorned(heading) {
+		return start
+	}
+	return -1
+}
+
+func unadorned(heading string) string { return strings.TrimLeft(heading, `[(*\`) }
 
 // Cut reads the time of day that a text starts with, as a minute of the day, and the minutes up to a second one, if
 // there is one: "16:00", "16:00-16:30", "2-3:30 pm", "23:30-0:15".
