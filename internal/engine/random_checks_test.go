@@ -49,10 +49,6 @@ func (p *play) checked(sync func()) {
 			switch {
 			case was == is, isBullet && origin != id: // A correction also shows in the session's other notes.
 			case isBullet && p.unsettled && was == 0 && is == 1: // It comes back to a note that a mishap took it out of.
-				p.redrawn = append(p.redrawn, text)
-			case slices.Contains(p.redrawn, text) && is == 0 && slices.ContainsFunc(notesIn(after), func(other string) bool {
-				return strings.HasPrefix(idOf(other, after[other]), noteid.Day) && strings.Contains(after[other], text)
-			}): // From then on it goes with its entry.
 			default:
 				p.Fatalf("%q was in %s %d times, and is %d times\n--- before\n%s\n--- after\n%s", text, note, was, is, before[note], after[note])
 			}
@@ -93,9 +89,6 @@ func (p *play) figuresOf(text string, clean []string) (figures []string) {
 	var entry string
 	var header []string
 	for line := range strings.SplitSeq(remarkPattern.ReplaceAllString(text, ""), "\n") {
-		if p.lostState { // One figure from a write without a record cannot be told from one that was typed, and is kept as a comment.
-			line, _, _ = strings.Cut(line, " # you wrote: ")
-		}
 		cells := strings.Split(strings.Trim(linkPattern.ReplaceAllString(line, "$3"), "| "), " | ")
 		if !strings.HasPrefix(line, "|") {
 			header = nil

@@ -28,7 +28,6 @@ type play struct {
 	serial    int
 	typed     []string                   // the person's texts, each unlike any other
 	origins   map[string]string          // the ids of the notes in which they typed bullets, which other notes may repeat
-	redrawn   []string                   // those of the bullets that a mishap took out, and we wrote back
 	subjects  map[*sample.Session]string // of the last commits
 	lostState bool                       // at some time, notes were written that the ledger has no record of
 	gone      []struck                   // what must not come back
