@@ -23,6 +23,7 @@ const (
 	addedKey
 	contentKey
 	aboutKey
+	formerColumnsKey
 )
 
 func labelledKey(scope uint64, label string) uint64 {

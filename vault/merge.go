@@ -192,6 +192,7 @@ func (m *merger) replaceWhole(note []byte, earlier version) Merged {
 
 func (m *merger) finish(before, after []byte, left []string) Merged {
 	m.recordCellsAndLinks()
+	delete(m.record.parts, formerColumnsKey)
 	changed := !bytes.Equal(before, after)
 	pure := string(after) == m.draft.Text
 	if latest, ok := m.record.versionOf(after); changed || pure && (!ok || latest.number != m.record.number) {

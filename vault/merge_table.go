@@ -98,7 +98,8 @@ func (m *merger) mergeTable(p, want *part) *tableMerge {
 // typed there is told from ours.
 func (t *tableMerge) retireColumns() {
 	for i, name := range t.table.header.cells {
-		if t.drafted.column(name) < 0 && (t.written[headerSum(name)] || slices.Contains(t.draft.Computed, name)) {
+		isOurs := t.written[headerSum(name)] || t.record.wrote(formerColumnsKey, headerSum(name)) || slices.Contains(t.draft.Computed, name)
+		if isOurs && t.drafted.column(name) < 0 {
 			t.retired, t.drafted.header.cells = append(t.retired, i), append(t.drafted.header.cells, name)
 		}
 	}

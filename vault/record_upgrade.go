@@ -44,3 +44,12 @@ func (r Record) WithKeys(frame *Note, lines []FormerLine) Record {
 	}
 	return r
 }
+
+// WithFormerColumns returns a record by which the next merge, and no later one, takes table columns of those names for ours.
+func (r Record) WithFormerColumns(names ...string) Record {
+	r = r.clone()
+	for _, name := range names {
+		r.addText(formerColumnsKey, headerSum(name), 0)
+	}
+	return r
+}

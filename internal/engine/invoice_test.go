@@ -49,6 +49,32 @@ func TestAColumnThatIsNoLongerWantedLeavesAnEditedTable(t *testing.T) {
 	}
 }
 
+func TestVersion2sColumnsLeaveANoteOnlyWhenItIsFirstMet(t *testing.T) {
+	t.Parallel()
+	const dashboard = folder + "Dashboard.md"
+	for _, isKnown := range []bool{false, true} {
+		d := newDesk(t)
+		d.save(shopSession())
+		addColumn := func() {
+			header := d.line(dashboard, "| Period")
+			_, below, _ := strings.Cut(d.read(dashboard), header+"\n")
+			rule, _, _ := strings.Cut(below, "\n")
+			d.replace(dashboard, header+"\n"+rule, header+" Tokens |\n"+rule+" --- |")
+			row := d.line(dashboard, "| All")
+			d.replace(dashboard, row, row+" 12.3k |")
+		}
+		d.sync()
+		if addColumn(); !isKnown {
+			d.must(os.RemoveAll(d.state))
+			d.sync()
+			d.wantCount(dashboard, "12.3k", 0)
+			addColumn()
+		}
+		d.sync()
+		d.wantIn(dashboard, "| Saved (est.) | Tokens |\n", " | 12.3k |\n")
+	}
+}
+
 func TestTheIndexReadsAnEntryOfYoursAsTheTimesheetDoes(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)

@@ -15,6 +15,7 @@ import (
 	"vaultsync/internal/notes"
 	"vaultsync/internal/plan"
 	"vaultsync/internal/publish"
+	"vaultsync/internal/upgrade"
 )
 
 // A Request says what a sync is to do. The zero value is `vaultsync now`.
@@ -120,7 +121,7 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 	scope := &plan.Scope{Templates: templates, Selection: selection, Config: r.Config, Ledger: r.Ledger, Query: r.Query, Machines: r.Machines, Index: index,
 		Lessons: book, Purge: purge.Purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
 	writer := &publish.Writer{Index: index, Run: request.run, Command: cmp.Or(request.Command, "now"), Settings: plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name),
-		Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, LeavesTombstones: purge.IsPending() || len(r.Query.Hidden) > 0}
+		FirstRecord: upgrade.FirstRecord, Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, LeavesTombstones: purge.IsPending() || len(r.Query.Hidden) > 0}
 	defer func() {
 		result.Outcome, result.Report = writer.Outcome, scope.Report
 		if !r.TimeSaved { // Entries of other tools may still give estimates.

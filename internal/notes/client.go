@@ -52,6 +52,5 @@ func (v ClientView) Draft() vault.Draft {
 	if len(work) > 0 {
 		p.Add("## Work done", table([]string{"Day", "Description"}, work))
 	}
-	p.computed = append(p.computed, "Description", "API cost") // Release 2 had these beside the figures.
 	return p.draft()
 }

@@ -43,6 +43,6 @@ func (d DashboardView) Draft(t Templates) (vault.Draft, error) {
 		Projects: block(totalsTable("Project", d.Projects, Link.cell)), Agents: block(totalsTable("Agent", d.Agents, Link.cell)),
 		Sessions: block(sessionTable(d.Sessions)), Bases: block(linkList(d.Bases, " · "))})
 	p := newPage(noteid.Dashboard, "dashboard")
-	p.computed = []string{savedColumn, "Tokens", "Sessions"} // Release 2 had the last two columns as well.
+	p.computed = []string{savedColumn}
 	return p.draftOf(body), err
 }

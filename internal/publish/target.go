@@ -47,15 +47,16 @@ type Edit struct {
 	Before func(*ledger.Tx) // if set, runs in the transaction that precedes the write
 	After  func(*ledger.Tx) // if set, runs once the file is as planned and Stamp is its own
 
-	target  Target
-	index   *Index
-	style   markdown.Style
-	inputs  uint64
-	seen    ledger.Stamp
-	record  []byte
-	drafted string
-	merged  vault.Merged
-	err     error // why the file is left alone
+	target      Target
+	index       *Index
+	style       markdown.Style
+	firstRecord func(id string, r vault.Record) vault.Record // may be nil
+	inputs      uint64
+	seen        ledger.Stamp
+	record      []byte
+	drafted     string
+	merged      vault.Merged
+	err         error // why the file is left alone
 }
 
 // Changes reports whether the file is to be written or removed.
@@ -75,6 +76,9 @@ func (e *Edit) Merge(draft vault.Draft) error {
 	record, err := e.index.Record(&e.Note)
 	if err != nil {
 		return err
+	}
+	if !e.Ours && e.firstRecord != nil {
+		record = e.firstRecord(e.ID, record)
 	}
 	draft.Force, draft.Purge = e.target.Force, e.target.Purge
 	draft.Text = e.style.Apply(draft.Text)

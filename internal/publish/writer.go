@@ -28,6 +28,8 @@ type Writer struct {
 	System   config.System
 	Trouble  *trouble.Log
 	Progress func(done, total int64)
+	// FirstRecord adds what else is known of a note that the ledger has no record of writing.
+	FirstRecord func(id string, r vault.Record) vault.Record
 	// IsPrivate, if set, picks the edits that get no backup.
 	IsPrivate        func(*Edit) bool
 	LeavesTombstones bool // a note that is removed gets a tombstone
@@ -131,7 +133,7 @@ func (w *Writer) outdated(targets []Target) []*job {
 
 func (w *Writer) render(j *job) (*Edit, error) {
 	x := w.Index
-	e := &Edit{Note: *x.Notes[j.ID], target: j.Target, index: x, style: w.Style, inputs: j.inputs}
+	e := &Edit{Note: *x.Notes[j.ID], target: j.Target, index: x, style: w.Style, firstRecord: w.FirstRecord, inputs: j.inputs}
 	e.seen, _ = x.Stamp(e.Path)
 	e.ChangedByOthers, e.ChangedInRun = e.seen != e.Stamp, x.Has(j.ID) && e.seen != x.OnDisk[j.ID]
 	old, err := x.Text(e.Path)

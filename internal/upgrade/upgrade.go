@@ -84,6 +84,18 @@ func addKeys(tx *ledger.Tx, q *query.Query, v ledger.VaultID, files vault.Vault)
 	return err
 }
 
+// FirstRecord upgrades a note that the ledger meets for the first time, such as one that another machine wrote.
+// With no record of it, only their names tell the table columns that version 2 wrote.
+func FirstRecord(id string, r vault.Record) vault.Record {
+	switch {
+	case id == noteid.Dashboard:
+		return r.WithFormerColumns("Tokens", "Sessions")
+	case strings.HasPrefix(id, noteid.Client):
+		return r.WithFormerColumns("Description", "API cost")
+	}
+	return r
+}
+
 // sessionsIn returns those that a note may have a line about.
 func sessionsIn(h *history.History, id string) []*history.Session {
 	return slices.DeleteFunc(slices.Clone(h.Sessions), func(s *history.Session) bool {
