@@ -36,7 +36,7 @@ func (m *merger) ancestor() uint64 {
 		}
 	}
 	// A person changes a figure or two. Another writer changes a property along with the text.
-	rewritten := properties > 0 && properties+lines > 1 || lines > 2 && !m.hasFigureProperties
+	rewritten := properties > 0 && (properties+lines > 1 || m.isAheadOfRecord()) || lines > 2 && !m.hasFigureProperties
 	m.unrecorded = m.meetsNewEntry() || rewritten || known == 0 && (len(m.record.versions) == 0 || m.isBare())
 	switch {
 	case m.unrecorded:
@@ -46,6 +46,13 @@ func (m *merger) ancestor() uint64 {
 	}
 	m.upToDate = known > 0
 	return m.record.number
+}
+
+// isAheadOfRecord reports whether the note already has a line of the draft that we have yet to write.
+func (m *merger) isAheadOfRecord() bool {
+	return slices.ContainsFunc(m.disk.parts, func(p part) bool {
+		return p.kind == item && m.isOurs(p.key, p.sum) && !m.record.wrote(p.key, p.sum)
+	})
 }
 
 // changedFigures counts the figures in a part that are others than we wrote, whatever was typed

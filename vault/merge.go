@@ -194,7 +194,7 @@ func (m *merger) finish(before, after []byte, left []string) Merged {
 	m.recordCellsAndLinks()
 	delete(m.record.parts, formerColumnsKey)
 	changed := !bytes.Equal(before, after)
-	pure := string(after) == m.draft.Text
+	pure := string(after) == m.draft.Text && !slices.ContainsFunc(m.want.parts, func(p part) bool { return m.record.parts[p.key].line.reworded == p.sum })
 	if latest, ok := m.record.versionOf(after); changed || pure && (!ok || latest.number != m.record.number) {
 		m.record.addVersion(after, pure)
 	}

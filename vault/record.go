@@ -115,10 +115,11 @@ func (r *Record) place(key, since uint64) {
 	r.parts[key] = w
 }
 
-// addText makes a text the part's latest.
+// addText makes a text the part's latest. The person's own rewording stays theirs, also where a draft puts it back.
 func (r *Record) addText(key, sum, version uint64) {
 	w := r.parts[key]
 	switch at := w.find(sum); {
+	case at < 0 && sum == w.line.reworded && sum != 0:
 	case at < 0:
 		w.texts = append(slices.Clone(w.texts[max(0, len(w.texts)-maxSums+1):]), wording{sum, version})
 	case at < len(w.texts)-1:

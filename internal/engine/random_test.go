@@ -243,7 +243,7 @@ func TestRandomEditsAreKept(t *testing.T) {
 		}
 		p.catchUp()
 		p.wantAsCleanRun()
-	}, 726, 1652, 2305, 3609, 3979, 5760, 5845, 5968, 6182, 6304, 9268) // Each of these shows a fault that the first do not.
+	}, 726, 1652, 2305, 3347, 3609, 3979, 4442, 5760, 5845, 5968, 6182, 6304, 9268) // Each of these shows a fault that the first do not.
 }
 
 func TestRandomEditsSurviveARelocation(t *testing.T) {
