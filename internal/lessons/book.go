@@ -113,10 +113,13 @@ func (b *Book) Mark(projects []*history.Project) (mark uint64) {
 	for id, c := range b.choices {
 		mark += xxhash.Sum64String(fmt.Sprint(id, c))
 	}
+	for id, e := range b.query.LessonEdits() {
+		mark += xxhash.Sum64String(fmt.Sprint(id, e))
+	}
 	for _, p := range projects {
 		for _, s := range p.Sessions {
 			if s.Local != nil {
-				mark += revisionOf(s) + s.EditsHash
+				mark += revisionOf(s)
 			}
 		}
 	}
@@ -137,31 +140,51 @@ type Filter struct {
 // Of returns the projects' lessons, those in most sessions first.
 func (b *Book) Of(projects []*history.Project, f Filter) ([]Lesson, error) {
 	all := []Lesson{}
+	err := b.each(projects, f, func(p *history.Project, whole, counted []sighting) {
+		l := b.count(p, whole[0], counted)
+		b.describe(&l, counted)
+		if dismissed := b.applyChoices(&l, p, whole, f.Note); !dismissed || f.Dismissed {
+			all = append(all, l)
+		}
+	})
+	slices.SortFunc(all, func(a, b Lesson) int {
+		return cmp.Or(len(b.Sessions)-len(a.Sessions), b.Count-a.Count, strings.Compare(a.ID, b.ID))
+	})
+	return all, err
+}
+
+// Grounds returns the sessions that Of would draw its lessons from, at a fraction of the cost of wording those.
+// The lessons stay the same while these and [Book.Mark] of no project do.
+func (b *Book) Grounds(projects []*history.Project, f Filter) (sessions []*history.Session, _ error) {
+	err := b.each(projects, f, func(_ *history.Project, _, counted []sighting) {
+		for _, s := range counted {
+			sessions = append(sessions, s.session)
+		}
+	})
+	return sessions, err
+}
+
+// each visits the groups that make a lesson, with those of their sightings that count.
+func (b *Book) each(projects []*history.Project, f Filter, visit func(p *history.Project, whole, counted []sighting)) error {
 	from, to := b.query.Bounds(f.Days)
 	for _, p := range projects {
 		groups, err := b.groups[p]()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, whole := range groups {
-			if f.Since != 0 && isLessonBefore(whole, f.Since.Start(b.query.Zone)) {
+			if !isLessonBefore(whole, to) || f.Since != 0 && isLessonBefore(whole, f.Since.Start(b.query.Zone)) {
 				continue
 			}
 			counted := slices.DeleteFunc(slices.Clone(whole), func(s sighting) bool {
 				return s.At < from || s.At >= to || len(f.Agents) > 0 && !slices.Contains(f.Agents, s.session.Agent)
 			})
-			if l := b.count(p, whole[0], counted); len(l.Sessions) >= l.Kind.minSessions() {
-				b.describe(&l, counted)
-				if dismissed := b.applyChoices(&l, p, whole, f.Note); !dismissed || f.Dismissed {
-					all = append(all, l)
-				}
+			if len(counted) > 0 && isLessonBefore(counted, to) {
+				visit(p, whole, counted)
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b Lesson) int {
-		return cmp.Or(len(b.Sessions)-len(a.Sessions), b.Count-a.Count, strings.Compare(a.ID, b.ID))
-	})
-	return all, nil
+	return nil
 }
 
 // isLessonBefore reports whether enough sessions had a group's sightings before an instant.
@@ -252,7 +275,7 @@ func (b *Book) applyChoices(l *Lesson, p *history.Project, whole []sighting, not
 	for _, s := range whole {
 		id := idOf(p, s)
 		l.ids = append(l.ids, id)
-		c, edit = cmp.Or(c, b.choices[id]), cmp.Or(edit, b.query.LessonEdit(id))
+		c, edit = cmp.Or(c, b.choices[id]), cmp.Or(edit, b.query.LessonEdits()[id])
 	}
 	if words := idInFront().ReplaceAllString(edit.Text, ""); words != "" && (note == "" || edit.Note != note) {
 		l.Line = strings.TrimPrefix(words, l.label())

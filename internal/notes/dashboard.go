@@ -16,6 +16,7 @@ type DashboardView struct {
 	Projects                            []Row
 	Sessions                            []SessionRow
 	Tasks                               []TaskRow
+	HasMoreTasks                        bool
 	Bases                               []Link
 }
 
@@ -36,9 +37,13 @@ func (d DashboardView) Draft(t Templates) (vault.Draft, error) {
 			rows[i] = rows[i][:len(header)]
 		}
 	}
+	tasks := taskTable(d.Tasks)
+	if d.HasMoreTasks {
+		tasks += "\n\nThese are the latest. Each project's note has all of its own."
+	}
 	all := d.Periods[len(d.Periods)-1].Figures
 	body, err := fill.Fill(t.get(dashboardTemplate), DashboardFields{FigureFields: figureFields(all),
-		Tasks: block(taskTable(d.Tasks)), Periods: block(table(header, rows)), Caveats: block(caveats(all)), Landed: block(landedTable(d.Landed)),
+		Tasks: block(tasks), Periods: block(table(header, rows)), Caveats: block(caveats(all)), Landed: block(landedTable(d.Landed)),
 		ActivityChart: block(d.ActivityChart.embed()), CostChart: block(d.CostChart.embed()), TimeChart: block(d.TimeChart.embed()),
 		Projects: block(totalsTable("Project", d.Projects, Link.cell)), Agents: block(totalsTable("Agent", d.Agents, Link.cell)),
 		Sessions: block(sessionTable(d.Sessions)), Bases: block(linkList(d.Bases, " · "))})

@@ -45,7 +45,8 @@ func dashboardTargets(s *Scope) ([]publish.Target, error) {
 		}}}, nil
 }
 
-const dashboardSessions = 10
+// Every turn has the dashboard written and synced again, so it must not grow with the history.
+const dashboardSessions, dashboardTasks = 10, 100
 
 // lately is the last seven days, so that a Monday still shows what landed on Friday.
 func lately(today calendar.Day) calendar.Range { return calendar.Range{First: today - 6, Last: today} }
@@ -106,9 +107,10 @@ func (d dashboardSource) Render(e *publish.Edit) (err error) {
 	if view.Landed, err = o.landedRows(d.Landed, lately(d.Today)); err != nil {
 		return err
 	}
-	if view.Tasks, err = o.taskRows(d.Today); err != nil {
+	if view.Tasks, err = o.taskRows(d.Today, dashboardTasks+1); err != nil {
 		return err
 	}
+	view.Tasks, view.HasMoreTasks = view.Tasks[:min(len(view.Tasks), dashboardTasks)], len(view.Tasks) > dashboardTasks
 	draft, err := view.Draft(o.scope.Templates)
 	if err != nil {
 		return publish.Refuse(err)

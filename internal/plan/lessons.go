@@ -40,10 +40,13 @@ func (o overview) topLessons(note string) (views []notes.Lesson, _ error) {
 	return views, err
 }
 
-// newLessons returns those that became lessons in a week, as they stood at its end.
+// newIn picks those that became lessons in a week, as they stood at its end.
+func newIn(week calendar.Range) lessons.Filter {
+	return lessons.Filter{Days: calendar.Range{First: calendar.Always.First, Last: week.Last}, Since: week.First}
+}
+
 func (o overview) newLessons(week history.Scope) (views []notes.Lesson, _ error) {
-	all, err := o.scope.Lessons.Of(projectsOf(week.Sessions), lessons.Filter{Days: calendar.Range{First: calendar.Always.First, Last: week.Days.Last},
-		Since: week.Days.First})
+	all, err := o.scope.Lessons.Of(projectsOf(week.Sessions), newIn(week.Days))
 	for _, l := range all {
 		l.Accepted = nil
 		view := o.lessonView(l)

@@ -88,11 +88,11 @@ func (o overview) sessionRows(sessions []*history.Session) (rows []notes.Session
 	return rows
 }
 
-// taskRows lists what sessions left open and you have not ticked or removed, the latest first.
-func (o overview) taskRows(last calendar.Day) (rows []notes.TaskRow, err error) {
+// taskRows lists at most limit of what sessions left open and you have not ticked or removed, the latest first.
+func (o overview) taskRows(last calendar.Day, limit int) (rows []notes.TaskRow, err error) {
 	from, _ := o.scope.Query.Bounds(calendar.Range{First: last - taskWindow + 1, Last: last})
 	sessions := o.scope.Query.MayHaveOpen(o.Work.Sessions)
-	o.scope.Query.Preload(sessions)
+	o.scope.Query.Preload(sessions[max(0, len(sessions)-limit):])
 	for _, s := range slices.Backward(sessions) {
 		story, err := o.scope.Query.Story(s)
 		if err != nil {
@@ -101,6 +101,9 @@ func (o overview) taskRows(last calendar.Day) (rows []notes.TaskRow, err error) 
 		toTask := o.taskLinks(s)
 		for _, task := range story.Open() {
 			rows = append(rows, notes.TaskRow{Point: task, SessionID: s.SessionID(), Session: toTask(o.sessionLink(s), task), Old: task.At < from})
+		}
+		if len(rows) >= limit {
+			return rows[:limit], nil
 		}
 	}
 	return rows, nil

@@ -118,11 +118,11 @@ func (p projectSectionSource) Render(e *publish.Edit) (err error) {
 		if view.Lessons, err = o.topLessons(e.ID); err != nil {
 			return err
 		}
-		if view.Tasks, err = o.taskRows(o.lastDay()); err != nil {
+		if view.Tasks, err = o.taskRows(o.lastDay(), sectionTasks); err != nil {
 			return err
 		}
 	}
-	view.Decisions, view.Tasks = view.Decisions[:min(len(view.Decisions), sectionDecisions)], view.Tasks[:min(len(view.Tasks), sectionTasks)]
+	view.Decisions = view.Decisions[:min(len(view.Decisions), sectionDecisions)]
 	latest, _ := o.latestSessions(sectionSessions)
 	return o.mergeSection(e, latest, func(mentions []notes.Mention) (vault.Draft, error) {
 		view.Sessions = mentions

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	"slices"
 
 	"vaultsync/internal/digest"
@@ -82,7 +83,7 @@ func (p projectSource) Render(e *publish.Edit) (err error) {
 	if view.Lessons, err = o.topLessons(e.ID); err != nil {
 		return err
 	}
-	if view.Tasks, err = o.taskRows(p.Days.Last); err != nil {
+	if view.Tasks, err = o.taskRows(p.Days.Last, math.MaxInt); err != nil {
 		return err
 	}
 	if view.Landed, err = o.landedRows(sessions, calendar.Always); err != nil {

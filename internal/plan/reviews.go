@@ -58,11 +58,12 @@ func reviews(prefix, kind string, periodOf func(calendar.Day) period) *Kind {
 				targets = append(targets, publish.Target{ID: p.ID, Path: s.path(kind, layout.Values{Date: p.Days.First.Time()}),
 					Activity: activity(s, both.Within(p.Days)), Renew: s.Renew, Source: func() publish.Source {
 						work := both.Within(p.Days)
-						landed := s.Query.MayHaveLanded(p.Days)
-						r := reviewSource{Overview: newOverview(s, both, sessionIDs(slices.Concat(work.Sessions, landed))...), Period: p, Landed: landed}
+						r := reviewSource{Period: p, Landed: s.Query.MayHaveLanded(p.Days)}
 						if p.Unit == "week" {
-							r.Lessons, r.err = r.Overview.newLessons(work)
+							r.LessonChoices = s.Lessons.Mark(nil)
+							r.LessonGrounds, r.err = s.Lessons.Grounds(projectsOf(work.Sessions), newIn(p.Days))
 						}
+						r.Overview = newOverview(s, both, sessionIDs(slices.Concat(work.Sessions, r.Landed, r.LessonGrounds))...)
 						return r
 					}})
 			}
@@ -74,9 +75,10 @@ type reviewSource struct {
 	Overview overview // of the period and the one before
 	Period   period
 	Landed   []*history.Session
-	// Lessons are held whole, or new work in an old session would have every later week drawn again.
-	Lessons []notes.Lesson
-	err     error // from reading them
+	// With a mark of the projects in place of these, new work in an old session would have every later week drawn again.
+	LessonGrounds []*history.Session
+	LessonChoices uint64
+	err           error // from reading the lessons
 }
 
 func (r reviewSource) Render(e *publish.Edit) (err error) {
@@ -88,9 +90,11 @@ func (r reviewSource) Render(e *publish.Edit) (err error) {
 	o.scope.Query.Preload(work.Sessions)
 	view := notes.ReviewView{ID: p.ID, Title: p.Title, Unit: p.Unit, Both: o.Work.Total(), Projects: o.projectRows(p.Days),
 		This: o.periodRow(notes.Link{}, p.Days), Previous: o.periodRow(notes.Link{}, calendar.Range{First: o.Work.Days.First, Last: p.Days.First - 1})}
-	view.HidesSaved, view.Lessons = !o.scope.Config.TimeSaved, r.Lessons
+	view.HidesSaved = !o.scope.Config.TimeSaved
 	if p.Unit == "month" {
 		view.PlanCost, view.Spending = o.scope.Config.PlanCost, work.Explain()
+	} else if view.Lessons, err = o.newLessons(work); err != nil {
+		return err
 	}
 	for _, f := range history.Dearest(work.Group(shortModel)) {
 		view.Models = append(view.Models, notes.Row{Name: notes.Link{Text: f.Key}, Figures: f})

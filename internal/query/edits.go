@@ -69,8 +69,8 @@ func (q *Query) setLessonEditsApart() {
 	}
 }
 
-// LessonEdit returns what you changed of a lesson's line in its project's note, or the zero value.
-func (q *Query) LessonEdit(id string) digest.Edit { return q.lessons[id] }
+// LessonEdits returns what you changed of lessons' lines in their projects' notes, by the lesson's id.
+func (q *Query) LessonEdits() map[string]digest.Edit { return q.lessons }
 
 // Edits returns what you changed of a session.
 func (q *Query) Edits(s *history.Session) digest.Edits { return q.edits[s.ID()] }
