@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 	"strings"
+	"vaultsync/internal/text/phrase"
 )
 
 // passwordWords are the words for "password" in other languages than English.
@@ -22,8 +23,8 @@ func nearRules() (rules []rule) {
 }
 
 func speaksOfSecret(text string) bool {
-	return namesSecret(text) || slices.ContainsFunc(passwordWords, func(word string) bool { return containsFold(text, word) }) ||
-		containsFold(text, " pin") || containsFold(text, "phrase") || containsFold(text, "mnemonic")
+	lower := strings.ToLower(text)
+	return phrase.Contains(lower, passwordWords...) || phrase.Contains(lower, " pin", "phrase", "mnemonic") || namesSecret(text)
 }
 
 var (

@@ -107,8 +107,10 @@ func (r *Redactor) SecretsInFile(text string) []string {
 // PasswordsIn returns the secrets on those lines of a text that speak of a password or a secret. It is quick
 // enough for output of any length.
 func (r *Redactor) PasswordsIn(text string) (secrets []string) {
+	// One search of the whole text is several times faster than one of each line.
+	words := slices.DeleteFunc([]string{"assw", "PASS", "ecret", "SECRET"}, func(word string) bool { return !strings.Contains(text, word) })
 	for line := range strings.Lines(text) {
-		if len(line) <= maxJudged && phrase.Contains(line, "assw", "PASS", "ecret", "SECRET") {
+		if len(line) <= maxJudged && phrase.Contains(line, words...) {
 			secrets = append(secrets, r.Secrets(line)...)
 		}
 	}
