@@ -161,7 +161,7 @@ func (m *merger) indexWanted() {
 func (m *merger) replaceWhole(note []byte, earlier version) Merged {
 	m.record.rollBack(earlier.number)
 	next := m.record.next()
-	old := len(m.record.parts)
+	old, isAsDrafted := len(m.record.parts), string(note) == m.draft.Text
 	current := make(map[uint64]bool, old)
 	if old == 0 {
 		m.record.parts = make(map[uint64]written, len(m.want.properties)+len(m.want.parts))
@@ -181,8 +181,8 @@ func (m *merger) replaceWhole(note []byte, earlier version) Merged {
 	for i := range m.want.parts {
 		put(m.want.parts[i].key, m.want.parts[i].sum)
 	}
-	for key := range m.record.parts {
-		if old > 0 && !current[key] {
+	for key, w := range m.record.parts {
+		if old > 0 && !current[key] && (!isAsDrafted || !w.isDeletedLine()) {
 			m.record.withdraw(key)
 		}
 	}
@@ -194,7 +194,7 @@ func (m *merger) finish(before, after []byte, left []string) Merged {
 	m.recordCellsAndLinks()
 	delete(m.record.parts, formerColumnsKey)
 	changed := !bytes.Equal(before, after)
-	pure := string(after) == m.draft.Text && !slices.ContainsFunc(m.want.parts, func(p part) bool { return m.record.parts[p.key].line.reworded == p.sum })
+	pure := string(after) == m.draft.Text && !m.record.hasEditedLine()
 	if latest, ok := m.record.versionOf(after); changed || pure && (!ok || latest.number != m.record.number) {
 		m.record.addVersion(after, pure)
 	}

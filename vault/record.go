@@ -22,7 +22,7 @@ type Record struct {
 
 type version struct {
 	number, sum uint64
-	pure        bool // it was the draft and nothing else
+	pure        bool // it was the draft, and nothing of the person's bore on it
 }
 
 type written struct {
@@ -38,6 +38,9 @@ type wording struct{ sum, version uint64 }
 func (w written) find(sum uint64) int {
 	return slices.IndexFunc(w.texts, func(t wording) bool { return t.sum == sum })
 }
+
+// isDeletedLine reports whether the person took out a keyed line. That holds even while no draft has the line.
+func (w written) isDeletedLine() bool { return w.line.key != "" && w.since > 0 && w.line.position == 0 }
 
 const (
 	recordFormat = 3
@@ -72,6 +75,16 @@ func (r Record) Recognizes(note *Note) bool {
 	const several = 3 // A title and a heading may be the same by chance.
 	ours := r.sums()
 	return len(slices.DeleteFunc(slices.Clone(note.parts), func(p part) bool { return !ours[p.sum] })) >= several
+}
+
+// hasEditedLine reports whether the person deleted or reworded a keyed line.
+func (r Record) hasEditedLine() bool {
+	for _, w := range r.parts {
+		if w.isDeletedLine() || w.since > 0 && w.line.reworded != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // sums returns those of all the texts that were written to the note.

@@ -284,3 +284,18 @@ func TestOurLinesInYourNoteAreFoundAgain(t *testing.T) {
 		})
 	}
 }
+
+func TestADeletedResultStaysOutWhenItIsWithdrawnAndThenStandsAgain(t *testing.T) {
+	t.Parallel()
+	const result = "- Added a cache to the loader"
+	d := newDesk(t)
+	s := sample.New(firstID, "/work/shop", march(10, 9)).Title("Speed").Prompt("Speed up the loader.").Edit("loader.py", "a", "b").Close("Added a cache to the loader.")
+	d.save(s)
+	d.sync()
+	d.replaceLine(dayLog, result, "")
+	for _, reply := range []string{"Go on", "It still does not work", "Ah yes, it works now"} {
+		d.save(s.Prompt(reply).Close("Good."))
+		d.sync()
+		d.wantCount(dayLog, result, 0)
+	}
+}
