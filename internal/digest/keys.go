@@ -1,9 +1,7 @@
 package digest
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strconv"
 
@@ -40,8 +38,8 @@ func (p Point) isOutcome() bool {
 	return p.subject() == "turn" || p.isRecorded() || p.Kind == KindPlan || p.Kind == KindFiled
 }
 
-// numbered tells apart, in their order, the points that would share a key.
-func numbered(points []Point) []Point {
+// Numbered tells apart, in their order, the points that would share a key.
+func Numbered(points []Point) []Point {
 	seen := make(map[string]bool, len(points))
 	for i := range points {
 		for !points[i].ByModel && seen[points[i].Key()] {
@@ -50,29 +48,4 @@ func numbered(points []Point) []Point {
 		seen[points[i].Key()] = true
 	}
 	return points
-}
-
-// UpgradeStory returns a story that any release stored, in the present form. One that cannot be read stays as it is.
-func UpgradeStory(data []byte) []byte {
-	var old struct {
-		Story
-		Modelled []Point `json:"modelled"` // a model's results, in format 1
-	}
-	if json.Unmarshal(data, &old) != nil {
-		return data
-	}
-	s := old.Story
-	before, _ := json.Marshal(s)                                                                                                      // It came from JSON.
-	s.Outcomes = numbered(slices.DeleteFunc(s.Outcomes, func(p Point) bool { return p.Kind == "asked" }))                             // These only repeated the request.
-	s.Notes = numbered(slices.DeleteFunc(s.Notes, func(p Point) bool { return p.Kind == KindCorrection || p.Kind == "uncommitted" })) // These were guesses.
-	if len(old.Modelled) > 0 {
-		s.Supplied.Texts = []ModelText{{Through: Forever, At: old.Modelled[0].At, Outside: true}}
-		for _, p := range old.Modelled {
-			s.Supplied.Texts[0].Done = append(s.Supplied.Texts[0].Done, p.Text)
-		}
-	}
-	if after, _ := json.Marshal(s); !bytes.Equal(after, before) {
-		return after
-	}
-	return data // It keeps what a later release may have added.
 }

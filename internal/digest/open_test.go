@@ -96,10 +96,12 @@ func TestWorkThatDoesNotStandIsNoResult(t *testing.T) {
 		{"a stash applied", cached().Run("git stash", "").Run("git stash apply && git stash drop", ""), "gist: Cached the tax rates"},
 		{"an old stash dropped", cached().Run("git stash drop", ""), "gist: Cached the tax rates"},
 		{"a failure in other words", answered("Now I get a 500 on /login"), ""},
-		{"a failure in another language", answered("Die Seite bleibt jetzt komplett leer"), ""},
+		{"thanks and a complaint", answered("Thanks, but it is as slow as before"), ""},
+		{"trouble that is over", answered("The error is gone"), "gist: Cached the tax rates"},
+		{"an order", answered("Give me a commit message"), "gist: Cached the tax rates"},
 		{"a failure as a question", answered("Why is there a KeyError?"), ""},
 		{"a failure that passed", answered("The page stays blank").Close("Reload it.").Prompt("That worked"), "gist: Cached the tax rates"},
-		{"a remark before more work", answered("The rates expire daily").Prompt("Go on").Edit("b.go", "a", "b"), "gist: Cached the tax rates (`a.go`)"},
+		{"a remark before more work", answered("I get old rates").Prompt("Go on").Edit("b.go", "a", "b"), "gist: Cached the tax rates (`a.go`)"},
 		{"thanks", answered("Great, thanks a lot for all of this"), "gist: Cached the tax rates"},
 		{"a question", answered("How long are the rates kept?"), "gist: Cached the tax rates"},
 		{"reset", cached().Commit("Cache the rates").Run("git reset --hard HEAD~1", ""), ""},
@@ -112,17 +114,28 @@ func TestWorkThatDoesNotStandIsNoResult(t *testing.T) {
 func TestEditsThatGitFoundDiscardedAreNoResult(t *testing.T) {
 	s := edited("Cache the rates").Close("Cached the tax rates.").Prompt("Round them").Edit("a.go", "y", "z").Close("Rounded the tax rates.")
 	edits := digestOf(t, s).Files[0].Edits
-	discarded := []digest.Change{{At: edits[1].At, Path: "a.go"}}
+	discarded := []digest.Discard{{At: edits[1].At, Path: "a.go"}}
 	for _, c := range []struct {
 		repo digest.Repo
 		want string
 	}{
 		{digest.Repo{Discarded: discarded}, ""},
-		{digest.Repo{Discarded: []digest.Change{{At: edits[0].At, Path: "a.go"}}}, "gist: Rounded the tax rates"},
+		{digest.Repo{Discarded: []digest.Discard{{At: edits[0].At, Path: "a.go"}}}, "gist: Rounded the tax rates"},
+		{digest.Repo{Discarded: []digest.Discard{{After: edits[0].At, At: edits[1].At, Path: "a.go"}}}, "gist: Cached the tax rates"},
+		{digest.Repo{Commits: []digest.RepoCommit{{Since: edits[1].At, At: edits[1].At, Reverted: 1}}}, "gist: Cached the tax rates"},
 		{digest.Repo{Discarded: discarded, Commits: []digest.RepoCommit{{Since: edits[0].At, At: edits[0].At}}}.Past(), "gist: Cached the tax rates"},
 	} {
 		if got := texts(digest.Of(digest.Source{Events: eventsOf(t, s), Top: s.Dir, Repo: c.repo}).Outcomes()); got != c.want {
 			t.Errorf("with %+v the outcomes are %q, want %q", c.repo, got, c.want)
 		}
+	}
+}
+
+func TestWorkThatWasMergedIsPushedWithTheDefaultBranch(t *testing.T) {
+	s := edited("Cache the rates").Commit("Cache")
+	merged := digest.RepoCommit{At: digestOf(t, s).Commits[0].At, Subject: "Cache", Branch: "fix", Landed: 1, LandedOn: "main", State: digest.Unpushed}
+	d := digest.Of(digest.Source{Events: eventsOf(t, s), Top: s.Dir, Repo: digest.Repo{Asked: true, Remote: "origin", Commits: []digest.RepoCommit{merged}}})
+	if got := texts(summaryOf(d).Open); got != "unpushed: Push “Cache”: `git push origin main`" {
+		t.Error(got)
 	}
 }

@@ -55,7 +55,7 @@ func (d *Digest) Outcomes() []Point {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Point) int { return cmp.Compare(a.At, b.At) })
-	return numbered(all)
+	return Numbered(all)
 }
 
 const (

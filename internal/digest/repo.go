@@ -6,7 +6,14 @@ type Repo struct {
 	Remote      string       `json:"remote,omitempty"` // the name of the one to push to
 	Commits     []RepoCommit `json:"commits,omitempty"`
 	Uncommitted []string     `json:"uncommitted,omitempty"` // the files whose edits are only in the working tree
-	Discarded   []Change     `json:"discarded,omitempty"`   // the last edit to each file whose edits were thrown away
+	Discarded   []Discard    `json:"discarded,omitempty"`
+}
+
+// A Discard is the edits to a file in (After, At], which were thrown away unless a commit holds them.
+type Discard struct {
+	Path  string `json:"path"`
+	After int64  `json:"after,omitempty"`
+	At    int64  `json:"at"`
 }
 
 // A RepoCommit is a commit that a session made, or that holds its edits.

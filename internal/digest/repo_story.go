@@ -64,8 +64,8 @@ func (r Repo) openCommits() (all []Point) {
 	left := slices.DeleteFunc(slices.Clone(r.Commits), func(c RepoCommit) bool { return c.State != Unpushed && c.State != Lost })
 	slices.SortStableFunc(left, func(a, b RepoCommit) int { return cmp.Compare(a.Authored, b.Authored) })
 	for len(left) > 0 {
-		first := left[0]
-		isLike := func(c RepoCommit) bool { return c.State == first.State && c.Branch == first.Branch }
+		first, branch := left[0], cmp.Or(left[0].LandedOn, left[0].Branch) // A branch that was merged may be gone.
+		isLike := func(c RepoCommit) bool { return c.State == first.State && cmp.Or(c.LandedOn, c.Branch) == branch }
 		group := slices.DeleteFunc(slices.Clone(left), func(c RepoCommit) bool { return !isLike(c) })
 		left = slices.DeleteFunc(left, isLike)
 		last := group[len(group)-1]
@@ -76,8 +76,8 @@ func (r Repo) openCommits() (all []Point) {
 		p := Point{Kind: KindUnpushed, At: last.At, Since: cmp.Or(first.Since, first.At), Number: first.Number, Text: "Push " + work}
 		if first.State == Lost {
 			p.Kind, p.Text = KindLost, "Recover "+work+", which a deleted worktree left on no branch: `git branch recovered-"+last.SHA+" "+last.SHA+"`"
-		} else if first.Branch != "" {
-			p.Text += ": `git push " + shell.Quote(r.Remote) + " " + shell.Quote(first.Branch) + "`"
+		} else if branch != "" {
+			p.Text += ": `git push " + shell.Quote(r.Remote) + " " + shell.Quote(branch) + "`"
 		}
 		all = append(all, p)
 	}

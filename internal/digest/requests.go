@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"vaultsync/internal/text/lazy"
 	"vaultsync/internal/text/phrase"
 )
 
@@ -66,13 +67,16 @@ func saysItFails(message string) bool {
 		phrase.HasPrefix(lower, " it doesn't work", " doesn't work", " it does not work", " not working", " it's not working", " that doesn't work", " no funciona",
 			" it crashes", " it fails") ||
 		still && (phrase.HasPrefix(lower, " still ", " it still ", " it is still ", " it's still ", " its still ", " i still ", " sigue ") ||
-			phrase.Contains(lower, " not work", "n't work", " fail", " broken", " wrong", " error", " crash", " falla", "안 ", "에러", "오류", "不行", "报错", "失败", "動かな", "エラー")))
+			phrase.Contains(lower, " not work", "n't work", "안 ", "不行") || trouble().MatchString(lower)))
 }
 
-// mayComplain reports whether a message is anything but an order, thanks, or a few words or a question that name no trouble.
-func mayComplain(message string) bool {
-	trouble := phrase.Contains(opening(message), "error", "exception", "crash", "broke", "fail", "wrong", " i get ", "n't ", " not ")
-	return !isOrder(message) && !saysItWorks(message) && (trouble || !isShortAnswer(message) && !isQuestion(message))
+var trouble = lazy.Regexp(`error|exception|traceback|crash|broke|에러|오류|报错|失败|動かな|エラー|` +
+	`\b(fail|falla|wrong|blank|worse|hangs|i get|i'm getting|[45]0\d\b|(thanks|ok|okay),? but )`)
+
+// namesTrouble is too loose for an open item, and serves only to leave a result out.
+func namesTrouble(message string) bool {
+	lower := opening(message)
+	return trouble().MatchString(lower) && !isOrder(message) && !phrase.Contains(lower, " gone", "no more", "no longer", "no error", " works")
 }
 
 func saysItWorks(message string) bool {

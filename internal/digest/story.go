@@ -147,7 +147,7 @@ func (d *Digest) Story(title GivenTitle, supplied Supplied) Story {
 func (d *Digest) notes() []Point {
 	// What was settled within the quarter hour cannot be open at any midnight, and seldom at a cut.
 	const quarterHour = 15 * 60_000
-	return slices.DeleteFunc(numbered(slices.Concat(d.openPoints(), d.Decisions())), func(p Point) bool {
+	return slices.DeleteFunc(Numbered(slices.Concat(d.openPoints(), d.Decisions())), func(p Point) bool {
 		return p.Until != 0 && p.Until/quarterHour <= p.At/quarterHour
 	})
 }

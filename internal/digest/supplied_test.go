@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"vaultsync/internal/digest"
+	"vaultsync/internal/machines"
 )
 
 func TestTextFromOutsideNeedsAPartThatHoldsAllItCovers(t *testing.T) {
@@ -15,7 +16,7 @@ func TestTextFromOutsideNeedsAPartThatHoldsAllItCovers(t *testing.T) {
 		"2": `"supplied":{"texts":[{"through":30,"at":21,"outside":true,"done":["Model"]}]}`,
 	} {
 		var story digest.Story
-		if err := json.Unmarshal(digest.UpgradeStory([]byte("{"+work+","+text+"}")), &story); err != nil {
+		if err := json.Unmarshal(machines.UpgradeStory([]byte("{"+work+","+text+"}")), &story); err != nil {
 			t.Fatal(err)
 		}
 		for span, want := range map[[2]int64][]string{{0, 40}: {"Commit", "Model"}, {0, 15}: {"Plain"}, {15, 40}: {"Commit"}} {

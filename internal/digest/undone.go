@@ -9,13 +9,16 @@ import (
 	"vaultsync/internal/text/phrase"
 )
 
-// findDiscarded marks the edits that git found thrown away, back to your last commit before them.
+// findDiscarded marks the edits that git found thrown away, or in a commit of yours that was reverted.
 func (d *Digest) findDiscarded() {
-	for _, last := range d.repo.Discarded {
-		for _, edit := range d.edits {
-			isHeld := func(c RepoCommit) bool { return edit.At <= c.At && c.At < last.At }
-			edit.discarded = edit.discarded || edit.Path == last.Path && edit.At <= last.At && !slices.ContainsFunc(d.repo.Commits, isHeld)
+	for _, edit := range d.edits {
+		isReverted := func(c RepoCommit) bool {
+			return c.Reverted != 0 && c.Since != 0 && c.Since <= edit.At && edit.At <= c.At
 		}
+		edit.discarded = slices.ContainsFunc(d.repo.Commits, isReverted) || slices.ContainsFunc(d.repo.Discarded, func(run Discard) bool {
+			isHeld := func(c RepoCommit) bool { return edit.At <= c.At && c.At < run.At }
+			return edit.Path == run.Path && run.After < edit.At && edit.At <= run.At && !slices.ContainsFunc(d.repo.Commits, isHeld)
+		})
 	}
 }
 
@@ -94,17 +97,17 @@ func (t *Turn) stands() bool {
 		slices.ContainsFunc(t.edits, func(s *Step) bool { return !s.discarded })
 }
 
-// isDisputed reports whether your answer to a turn leaves its work in doubt. You said that it fails, or you set it right or undid
-// it and the same files were changed again. People report a failure in any words, so any remark counts after the session's last work.
+// isDisputed reports whether you answered a turn by saying that its work fails, by naming trouble that no work followed, or by
+// setting it right or undoing it and having the same files changed again.
 func (t *Turn) isDisputed() bool {
 	if t.next == nil {
 		return false
 	}
 	changed, answer := t.ChangedFiles(), t.next.Request
 	redone := slices.ContainsFunc(t.next.edits, func(s *Step) bool { return slices.Contains(changed, s.Path) })
-	unmet := len(changed) > 0 && t.isLastWork() && t.next.Command == "" && mayComplain(answer)
 	confirmed := !t.next.worked() && t.next.next != nil && saysItWorks(t.next.next.Request)
-	return (saysItFails(answer) || unmet) && !confirmed || redone && (isCorrection(answer) || phrase.HasPrefix(opening(answer), "undo", "revert", "roll back"))
+	return (saysItFails(answer) || len(changed) > 0 && t.isLastWork() && namesTrouble(answer)) && !confirmed ||
+		redone && (isCorrection(answer) || phrase.HasPrefix(opening(answer), "undo", "revert", "roll back"))
 }
 
 func (t *Turn) isLastWork() bool { return t.next == nil || !t.next.worked() && t.next.isLastWork() }

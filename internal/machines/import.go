@@ -9,7 +9,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
@@ -165,7 +164,7 @@ func (g *Group) importSession(tx *ledger.Tx, machine string, line Line, held *st
 	}
 	g.redact(&line)
 	held.tallies[[2]string{machine, id}], held.shown[[2]string{machine, usage.ShadowID(id)}] = line.Tally, id
-	line.Story = digest.UpgradeStory(line.Story)
+	line.Story = UpgradeStory(line.Story)
 	revision := xxhash.Sum64(line.Tally.Pack()) + xxhash.Sum64(line.Story)
 	tx.PutListed(&usage.Account{Tally: *line.Tally, Revision: revision, Headline: line.Title, Machine: machine, Defers: line.Defers, Note: line.Note}, line.Story)
 }

@@ -9,6 +9,7 @@ import (
 
 	"vaultsync/internal/agent/registry"
 	"vaultsync/internal/history"
+	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
@@ -102,6 +103,9 @@ func (o overview) merge(e *publish.Edit, draft vault.Draft) error {
 				}
 			}
 			texts, most = append(texts, notes.OverviewLines(story, s.Project.Name, cells, links)), most+len(story.Outcomes)+len(story.Notes)
+		}
+		for _, p := range glancePeriods(o.scope.Today, calendar.Always) {
+			texts = append(texts, p.Name)
 		}
 		return append(texts, notes.OverviewFrame(o.Work.Total(), min(most, 5000)))
 	}

@@ -58,6 +58,7 @@ type line struct {
 	file, text string
 	removed    bool
 	byShell    bool  // a shell command may have written it
+	discarded  bool  // its edit was found thrown away
 	number     int   // its place among the session's lines
 	at, until  int64 // when it was written, and when a later edit took it back
 }
@@ -162,6 +163,7 @@ func (p patch) held(lines []line, lastCommit, at int64) (held []line) {
 			if l.at >= lastCommit {
 				recent += len(l.text)
 			}
+		case l.discarded:
 		case l.byShell && (p[l.file] == change{} || occurrences(p[l.file].removed, l.text) > 0):
 			// The command may only have read that file, or have named the line to replace it.
 		default:

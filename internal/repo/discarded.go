@@ -2,7 +2,6 @@ package repo
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,91 +10,83 @@ import (
 	"vaultsync/internal/digest"
 )
 
-// A lostEdit is a file that no longer has a session's edits, which no commit is known to hold.
+// A lostEdit is one that neither the working tree nor a known commit holds.
 type lostEdit struct {
-	session       string
-	digest.Change      // the last of them
-	longest       line // of that one's lines
-	isMissing     bool // the file itself is gone
+	digest.Discard
+	work      *work
+	longest   line // of its lines
+	isMissing bool // the file itself is gone
 }
 
-// lostEdits returns the files of some work that are missing, or just as the head has them, but for those that are known.
-func (w *work) lostEdits(working patch, known []digest.Change) (all []lostEdit) {
-	last := map[string]line{}
-	for _, l := range w.lines {
-		if other := last[l.file]; !l.byShell && l.until == digest.Forever && cmp.Or(cmp.Compare(l.at, other.at), len(l.text)-len(other.text)) > 0 {
-			last[l.file] = l
+// lostEdits returns those of which the working tree lacks three quarters. With no working tree, that is all.
+func (w *work) lostEdits(working patch) (all []lostEdit) {
+	standing := slices.DeleteFunc(slices.Clone(w.lines), func(l line) bool { return l.byShell || l.until != digest.Forever })
+	kept := map[string]int64{} // the latest edit that each file still has
+	for len(standing) > 0 {
+		first, count := standing[0], 0
+		var size, held int
+		for ; count < len(standing) && standing[count].file == first.file && standing[count].at == first.at; count++ {
+			if size += len(standing[count].text); working[first.file].has(standing[count]) {
+				held += len(standing[count].text)
+			}
 		}
-	}
-	for _, file := range slices.Sorted(maps.Keys(last)) {
-		e := lostEdit{w.ID, digest.Change{At: last[file].at, Path: file}, last[file], !exists(filepath.Join(w.Top, file))}
-		if c, compared := working[file]; (e.isMissing || compared && c == change{}) && !slices.Contains(known, e.Change) {
+		e := lostEdit{Discard: digest.Discard{Path: first.file, After: kept[first.file], At: first.at}, work: w,
+			longest: slices.MaxFunc(standing[:count], func(a, b line) int { return cmp.Compare(len(a.text), len(b.text)) })}
+		e.isMissing = working != nil && !exists(filepath.Join(w.Top, e.Path))
+		if _, compared := working[e.Path]; 4*held < size && (compared || e.isMissing || working == nil) {
 			all = append(all, e)
+		} else {
+			kept[e.Path] = e.At
 		}
+		standing = standing[count:]
 	}
 	return all
 }
 
-// stillDiscarded returns the edits that were found thrown away and have not come back. A later commit to their file
-// would leave that in doubt, so it is remembered.
-func (w *work) stillDiscarded(uncommitted []line) (all []digest.Change) {
-	for _, c := range w.before.Discarded {
-		isIts := func(l line) bool { return l.file == c.Path && l.at == c.At }
-		if slices.ContainsFunc(w.lines, isIts) && !slices.ContainsFunc(uncommitted, isIts) {
-			all = append(all, c)
-		}
+// markDiscarded keeps the lines of discarded edits from counting against the rest of the work.
+func (w *work) markDiscarded(all []digest.Discard) {
+	for i, l := range w.lines {
+		w.lines[i].discarded = slices.ContainsFunc(all, func(d digest.Discard) bool { return d.Path == l.file && d.At == l.at })
 	}
-	return all
-}
-
-// findDiscarded adds to the updated records the edits that were thrown away. It is given the lost ones by checkout.
-func (k *look) findDiscarded(lost map[string][]lostEdit) error {
-	for top, edits := range lost {
-		discarded, err := git{k.git.ctx, top, k.git.env}.discarded(edits)
-		if err != nil {
-			return err
-		}
-		for _, e := range discarded {
-			r := k.updates[e.session]
-			r.Discarded = append(r.Discarded, e.Change)
-			k.updates[e.session] = r
-		}
-	}
-	return nil
 }
 
 // discarded returns those of a checkout's lost edits that can be nowhere else. A commit or a stash that came after one
-// may hold it in another form if it changes that file, or any file where that one is missing.
+// may hold it in another form if it changes that file, or any file where that one is missing. So one that was found
+// discarded before such a commit stays so.
 func (g git) discarded(lost []lostEdit) (all []lostEdit, _ error) {
-	if len(lost) == 0 {
-		return nil, nil
-	}
 	var files []string
 	since := int64(digest.Forever)
 	for _, e := range lost {
-		files, since = append(files, e.Path), min(since, e.At)
+		if !e.longest.discarded {
+			files, since = append(files, e.Path), min(since, e.At)
+		}
+	}
+	if len(files) == 0 {
+		return lost, nil
 	}
 	changed, err := g.lastChanges(files, since)
-	if err != nil {
-		return nil, err
-	}
 	for _, e := range lost {
-		if changed[e.Path] >= e.At || e.isMissing && (e.longest.removed || changed[anyFile] >= e.At) {
-			continue
+		isDiscarded := e.longest.discarded
+		mayBeElsewhere := changed[e.Path] >= e.At || e.isMissing && (e.longest.removed || changed[anyFile] >= e.At)
+		if !isDiscarded && !mayBeElsewhere && err == nil {
+			isDiscarded, err = g.lacks(e)
 		}
-		// The edit may have put back what the head has, and a missing file may have been renamed.
-		search, found := []string{"grep", "--untracked", "--no-recurse-submodules", "-l", "-F", "-e", e.longest.text}, false
-		if !e.isMissing {
-			search = withPaths([]string{e.Path}, search...)
-		}
-		if err := g.each(nil, '\n', func(string) { found = true }, search...); err != nil {
-			return nil, err
-		}
-		if found == e.longest.removed {
+		if isDiscarded {
 			all = append(all, e)
 		}
 	}
-	return all, nil
+	return all, err
+}
+
+// lacks reports whether the files do not bear an edit out. It may have put back what the head has, and a missing
+// file may have been renamed.
+func (g git) lacks(e lostEdit) (bool, error) {
+	search, found := []string{"grep", "--untracked", "--no-recurse-submodules", "-l", "-F", "-e", e.longest.text}, false
+	if !e.isMissing {
+		search = withPaths([]string{e.Path}, search...)
+	}
+	err := g.each(nil, '\n', func(string) { found = true }, search...)
+	return found == e.longest.removed, err
 }
 
 const anyFile = ""

@@ -38,7 +38,6 @@ func TestEditsThatMayBeElsewhereAreNotDiscarded(t *testing.T) {
 	for name, then := range map[string]func(*shop){
 		"renamed":               rename,
 		"renamed and rewritten": func(s *shop) { rename(s); s.write("sum.py", "mine = 1\n"); s.commit("Sum") },
-		"rewritten":             func(s *shop) { s.write("total.py", "mine = 1\n") },
 		"rewritten on a branch": func(s *shop) {
 			s.git("checkout", "-b", "fix")
 			s.write("total.py", "mine = 1\n")
@@ -74,4 +73,26 @@ func TestACommitToAnotherFileLeavesNoDoubt(t *testing.T) {
 	s.write("other.py", rounding+"\n")
 	s.commit("Other")
 	n.want("discarded README")
+}
+
+func TestADiscardedEditBesideOthersToItsFile(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	const later = "items = sorted(cart)"
+	n := s.session().edit("total.py", "", taxing).edit("total.py", "", rounding+" # to the cent, as the invoice has it")
+	s.write("total.py", taxing+"\n")
+	n.edit("total.py", "", later).want("uncommitted total.py; discarded total.py")
+	if edits, got := n.Files[0].Edits, n.facts().Discarded[0]; got.After != edits[0].At || got.At != edits[1].At {
+		t.Errorf("%+v is not the second edit alone", got)
+	}
+	s.commit("Sort")
+	n.want("Sort on main by you landed; discarded total.py")
+}
+
+func TestEditsCarriedOutOfADeletedWorktreeAreNotDiscarded(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	n := s.session().edit("total.py", "", rounding)
+	n.top = filepath.Join(s.home, "deleted")
+	n.want("")
 }

@@ -177,6 +177,7 @@ func (k *look) workOf(s Session) (*work, error) {
 	for i := range w.lines {
 		w.lines[i].number = i
 	}
+	w.markDiscarded(w.before.Discarded)
 	return w, nil
 }
 

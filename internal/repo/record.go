@@ -40,40 +40,6 @@ func (m *matcher) record(works []*work) {
 	}
 }
 
-// findUncommitted adds to the updated records what each working tree still has, and what it has lost.
-func (k *look) findUncommitted(works []*work) error {
-	files, working, lost := map[string][]string{}, map[string]patch{}, map[string][]lostEdit{}
-	for _, w := range works {
-		files[w.Top] = append(files[w.Top], k.updates[w.ID].Waiting...)
-	}
-	for top, paths := range files {
-		if dir, _ := locate(Session{Top: top}); dir != "" && len(paths) > 0 {
-			var err error
-			if working[top], err = (git{k.git.ctx, top, k.git.env}).workingPatch(paths); err != nil {
-				return err
-			}
-		}
-	}
-	for _, w := range works {
-		r := k.updates[w.ID]
-		r.Uncommitted, r.Files = nil, k.filesStamp(w.Session, r)
-		if working[w.Top] == nil && len(r.Waiting) > 0 && exists(w.Top) {
-			r.Asked = false // It is a workspace of jj's, which git cannot look into.
-		}
-		held := working[w.Top].held(w.lines, w.passed, digest.Forever-1)
-		for _, l := range held {
-			if !slices.Contains(r.Uncommitted, l.file) {
-				r.Uncommitted = append(r.Uncommitted, l.file)
-			}
-		}
-		if r.Discarded = w.stillDiscarded(held); working[w.Top] != nil {
-			lost[w.Top] = append(lost[w.Top], w.lostEdits(working[w.Top], r.Discarded)...)
-		}
-		k.updates[w.ID] = r
-	}
-	return k.findDiscarded(lost)
-}
-
 // pullNumber matches what GitHub puts in the subject of a merge or a squash.
 var pullNumber = lazy.Regexp(`^Merge pull request #(\d+)|\(#(\d+)\)$`)
 

@@ -256,11 +256,11 @@ func TestADeletedWorktree(t *testing.T) {
 	s.dir = s.root
 	s.git("worktree", "remove", "--force", "../tree")
 	s.git("branch", "-D", "fix")
-	n.want("Round on fix lost")
+	n.want("Round on fix lost; discarded tax.py")
 	s.newLedger()
-	n.want("Round on fix lost")
+	n.want("Round on fix lost; discarded tax.py")
 	s.git("branch", "recovered", n.facts().Commits[0].SHA)
-	n.want("Round on recovered")
+	n.want("Round on recovered; discarded tax.py")
 }
 
 func TestYourCommitInADeletedWorktreeIsFoundAmongTheObjects(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
+	"vaultsync/internal/machines"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/query"
 	"vaultsync/internal/report/standup"
@@ -24,7 +25,7 @@ import (
 func formerLines(tx *ledger.Tx, q *query.Query, s *history.Session, note *ledger.Note) (lines []vault.FormerLine, err error) {
 	data, err := tx.Story(s.Account)
 	var stored digest.Story
-	if err != nil || json.Unmarshal(digest.UpgradeStory(data), &stored) != nil {
+	if err != nil || json.Unmarshal(machines.UpgradeStory(data), &stored) != nil {
 		return nil, err
 	}
 	now, err := q.StoryWith(s, nil)

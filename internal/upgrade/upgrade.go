@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"vaultsync/internal/config"
-	"vaultsync/internal/digest"
 	"vaultsync/internal/history"
 	"vaultsync/internal/history/calendar"
 	"vaultsync/internal/ledger"
@@ -44,7 +43,7 @@ func Run(l *ledger.Ledger, c *config.Config, group *machines.Group) error {
 		for _, a := range accounts {
 			if a.Machine != "" {
 				story, _ := tx.Story(&a)
-				tx.PutListed(&a, digest.UpgradeStory(story))
+				tx.PutListed(&a, machines.UpgradeStory(story))
 			}
 		}
 		ledger.Settings.Delete(tx, due)
