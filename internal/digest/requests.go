@@ -67,7 +67,7 @@ func saysItFails(message string) bool {
 		phrase.HasPrefix(lower, " it doesn't work", " doesn't work", " it does not work", " not working", " it's not working", " that doesn't work", " no funciona",
 			" it crashes", " it fails") ||
 		still && (phrase.HasPrefix(lower, " still ", " it still ", " it is still ", " it's still ", " its still ", " i still ", " sigue ") ||
-			phrase.Contains(lower, " not work", "n't work", "안 ", "不行") || trouble().MatchString(lower)))
+			phrase.Contains(lower, " not work", "n't work", " fail", " broken", " wrong", " error", " crash", " falla", "안 ", "에러", "오류", "不行", "报错", "失败", "動かな", "エラー")))
 }
 
 var trouble = lazy.Regexp(`error|exception|traceback|crash|broke|에러|오류|报错|失败|動かな|エラー|` +

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vaultsync/internal/text/phrase"
+	"vaultsync/internal/text/shell"
 )
 
 // findDiscarded marks the edits that git found thrown away, or in a commit of yours that was reverted.
@@ -26,6 +27,9 @@ func (d *Digest) findDiscarded() {
 func (d *Digest) takeBack(step *Step) {
 	for _, c := range step.commands {
 		operands := c.Operands()
+		if c.Is("git", "stash") {
+			d.followStash(step, c)
+		}
 		if len(operands) == 0 || c.Program != "git" && c.Program != "rm" || !step.provesSuccessOf(c) {
 			continue
 		}
@@ -38,27 +42,31 @@ func (d *Digest) takeBack(step *Step) {
 			d.Commits = d.Commits[:max(0, len(d.Commits)-stepsBack(operands[1]))]
 		}
 		switch paths := operands[1:]; {
-		case operands[0] == "stash":
-			d.followStash(step.At, append(paths, "push")[0])
 		case operands[0] == "reset" && has("--hard"):
 			d.discard(step.At, nil, ".")
 		case operands[0] == "restore" && (!has("--staged") || has("--worktree")),
-			operands[0] == "checkout" && (has("--") || has(".") || slices.ContainsFunc(d.Files, func(f *File) bool { return has(f.Path) })):
+			operands[0] == "checkout" && (has("--") || has(".") || d.isNamedBy(c)):
 			d.discard(step.At, nil, paths...)
 		}
 	}
 }
 
-// followStash discards what a stash held if it is dropped without having been applied.
-func (d *Digest) followStash(at int64, action string) {
-	switch action {
-	case "list", "show":
-	case "pop", "apply", "branch":
-		d.stashed = 0
-	case "drop", "clear":
+// isNamedBy reports whether a command names a file that the session changed.
+func (d *Digest) isNamedBy(c shell.Command) bool {
+	return slices.ContainsFunc(d.Files, func(f *File) bool { return slices.Contains(c.Args, f.Path) })
+}
+
+// followStash discards what a stash of all edits held, if the next thing done with it is to drop it. A pop that fails
+// on a conflict has still applied it.
+func (d *Digest) followStash(step *Step, c shell.Command) {
+	switch action := strings.Join(c.Operands()[1:], " "); {
+	case phrase.HasPrefix(action, "list", "show"):
+	case (action == "drop" || action == "drop stash@{0}" || action == "clear") && step.provesSuccessOf(c):
 		d.discard(d.stashed, nil, ".")
+	case phrase.HasPrefix(action, "pop", "apply", "branch", "drop"), slices.Contains(c.Args, "--"), d.isNamedBy(c), !step.provesSuccessOf(c):
+		d.stashed = 0
 	default:
-		d.stashed = at
+		d.stashed = step.At
 	}
 }
 

@@ -15,7 +15,7 @@ func numberedSession(n int, start time.Time) *sample.Session {
 
 func TestTheDashboardListsOnlyTheLatestOpenWork(t *testing.T) {
 	t.Parallel()
-	const dashboard, more = folder + "Dashboard.md", "These are the latest."
+	const dashboard, more = folder + "Dashboard.md", "Only the latest are listed here."
 	d := newDesk(t)
 	plan := func(n, count int) {
 		var tasks []string

@@ -39,7 +39,7 @@ func (d DashboardView) Draft(t Templates) (vault.Draft, error) {
 	}
 	tasks := taskTable(d.Tasks)
 	if d.HasMoreTasks {
-		tasks += "\n\nThese are the latest. Each project's note has all of its own."
+		tasks += "\n\nOnly the latest are listed here."
 	}
 	all := d.Periods[len(d.Periods)-1].Figures
 	body, err := fill.Fill(t.get(dashboardTemplate), DashboardFields{FigureFields: figureFields(all),

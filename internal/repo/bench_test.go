@@ -3,33 +3,12 @@
 package repo_test
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
 	"runtime"
 	"syscall"
 	"testing"
 	"time"
 )
-
-// grow adds commits to main, one a minute, each to one of 1,000 files. One in twenty is yours.
-func (s *shop) grow(commits int) {
-	cmd := s.command("fast-import", "--quiet")
-	pipe, err := cmd.StdinPipe()
-	s.must(err)
-	s.must(cmd.Start())
-	stream := bufio.NewWriter(pipe)
-	for i := range commits {
-		who := []string{"dev", "other"}[min(1, i%20)]
-		fmt.Fprintf(stream, "commit refs/heads/main\ncommitter Dev <%s@example.com> %d +0000\ndata <<.\nChange %d\n.\n", who, s.tick()/1000, i)
-		if i == 0 {
-			fmt.Fprint(stream, "from refs/heads/main^0\n")
-		}
-		fmt.Fprintf(stream, "M 100644 inline dir%d/file%d.py\ndata <<.\nvalue = %d\n.\n", i%40, i%1000, i)
-	}
-	s.must(errors.Join(stream.Flush(), pipe.Close(), cmd.Wait()))
-	s.git("reset", "--hard")
-}
 
 // cpuTime includes that of the processes which have ended.
 func cpuTime() (sum time.Duration) {

@@ -81,31 +81,39 @@ func (g git) discarded(lost []lostEdit) (all []lostEdit, _ error) {
 // lacks reports whether the files do not bear an edit out. It may have put back what the head has, and a missing
 // file may have been renamed.
 func (g git) lacks(e lostEdit) (bool, error) {
-	search, found := []string{"grep", "--untracked", "--no-recurse-submodules", "-l", "-F", "-e", e.longest.text}, false
+	search, found := []string{"grep", "--untracked", "--no-recurse-submodules", "-l", "-F", "-f", "-"}, false
 	if !e.isMissing {
 		search = withPaths([]string{e.Path}, search...)
 	}
-	err := g.each(nil, '\n', func(string) { found = true }, search...)
+	err := g.each([]string{e.longest.text}, '\n', func(string) { found = true }, search...)
 	return found == e.longest.removed, err
 }
 
 const anyFile = ""
 
 // lastChanges returns when a commit or a stash last changed each of some files, and anyFile, looking back to an instant.
+// Any file may have changed before the latest 2,000 commits, which are all that is read.
 func (g git) lastChanges(files []string, since int64) (map[string]int64, error) {
 	var stashes []string
 	if err := g.each(nil, '\n', func(hash string) { stashes = append(stashes, hash) }, "stash", "list", "--format=%H"); err != nil {
 		return nil, err
 	}
-	changed := map[string]int64{}
+	const most = 2000
+	changed, count := map[string]int64{}, 0
 	var at int64
-	return changed, g.each(stashes, 0, func(field string) {
+	err := g.each(stashes, 0, func(field string) {
 		if seconds, isCommit := strings.CutPrefix(field, "/"); isCommit { // No file's name starts so.
 			at, _ = strconv.ParseInt(seconds+"999", 10, 64) // git cuts the time to the second.
-			field = anyFile
+			field, count = anyFile, count+1
 		}
 		field = strings.TrimPrefix(field, "\n")
 		changed[field] = max(changed[field], at)
 	}, withPaths(files, "log", "--stdin", "--all", "--max-age="+strconv.FormatInt(since/1000, 10), "--format=/%ct", "-z", "--name-only",
-		"--no-renames", "--no-follow", "--root", "-m", "--full-history", "--sparse")...)
+		"--no-renames", "--no-follow", "--root", "-m", "--full-history", "--sparse", "--max-count="+strconv.Itoa(most))...)
+	for _, file := range files {
+		if count >= most {
+			changed[file] = max(changed[file], at)
+		}
+	}
+	return changed, err
 }

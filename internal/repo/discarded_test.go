@@ -96,3 +96,12 @@ func TestEditsCarriedOutOfADeletedWorktreeAreNotDiscarded(t *testing.T) {
 	n.top = filepath.Join(s.home, "deleted")
 	n.want("")
 }
+
+func TestAnEditBehindThousandsOfCommitsIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	n := s.session().edit("README", "", rounding)
+	s.git("restore", ".")
+	s.grow(2001)
+	n.want("")
+}
