@@ -186,7 +186,10 @@ func (r *recording) recordRepository() {
 		"git init -b main && git config user.name Dev && git config user.email dev@example.com && git add . && git commit -m 'Round fees to cents'")
 	git.Dir, git.Env = r.dir+"/bank", []string{"HOME=" + r.dir, "PATH=/usr/bin:/bin", "GIT_AUTHOR_DATE=2026-12-11T10:00:00Z", "GIT_COMMITTER_DATE=2026-12-11T10:00:00Z"}
 	r.must(git.Run())
+	r.must(r.session('c', "bank", 12).Title("Refund fees").Prompt("Waive the fees.").Edit("fees.py", line, "return waived(fees)").
+		Close("Waived the fees on refunds.").Save(r.home)) // The file does not have this edit.
 	r.exec("now")
+	r.kept = append(r.kept, keptText{Note: "2026-12-12-*", Text: "Refund fees"}, keptText{Note: "2026-12-12-*", Text: "Waived the fees", Absent: true})
 	r.kept = append(r.kept, keptText{Note: "2026-12-10-*", Text: "Round fees to cents"}, keptText{Note: "sessions/*/* 00000000.md", Text: "claude_landed: 2026-12-11"})
 }
 
