@@ -20,7 +20,9 @@ type lostEdit struct {
 
 // lostEdits returns those of which the working tree lacks three quarters. With no working tree, that is all.
 func (w *work) lostEdits(working patch) (all []lostEdit) {
-	standing := slices.DeleteFunc(slices.Clone(w.lines), func(l line) bool { return l.byShell || l.until != digest.Forever })
+	standing := slices.DeleteFunc(slices.Clone(w.lines), func(l line) bool {
+		return l.byShell || l.until != digest.Forever || filepath.Ext(l.file) == ".ipynb" // A notebook holds its lines escaped.
+	})
 	kept := map[string]int64{} // the latest edit that each file still has
 	for len(standing) > 0 {
 		first, count := standing[0], 0

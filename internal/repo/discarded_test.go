@@ -105,3 +105,10 @@ func TestAnEditBehindThousandsOfCommitsIsLeftAlone(t *testing.T) {
 	s.grow(2001)
 	n.want("")
 }
+
+func TestANotebooksEscapedLinesAreNotDiscarded(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.write("plot.ipynb", `{"source": ["frame = read(\"orders.csv\")"]}`)
+	s.session().tell("plot.ipynb", "", `frame = read("orders.csv")`).want("")
+}
