@@ -112,3 +112,11 @@ func TestANotebooksEscapedLinesAreNotDiscarded(t *testing.T) {
 	s.write("plot.ipynb", `{"source": ["frame = read(\"orders.csv\")"]}`)
 	s.session().tell("plot.ipynb", "", `frame = read("orders.csv")`).want("")
 }
+
+func TestAnEditThatYouRewroteWhollyIsDiscarded(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	n := s.session().edit("total.py", "", rounding)
+	s.write("total.py", "mine = 1\n")
+	n.want("discarded total.py")
+}
