@@ -173,6 +173,7 @@ func (b *Book) each(projects []*history.Project, f Filter, visit func(p *history
 			return err
 		}
 		for _, whole := range groups {
+			// The first test only spares the copy below, which each week would make of every later lesson.
 			if !isLessonBefore(whole, to) || f.Since != 0 && isLessonBefore(whole, f.Since.Start(b.query.Zone)) {
 				continue
 			}
@@ -213,9 +214,7 @@ func (b *Book) count(p *history.Project, first sighting, counted []sighting) Les
 			known[id], l.Sessions, l.SessionIDs = true, append(l.Sessions, s.session), append(l.SessionIDs, id)
 		}
 	}
-	if len(counted) > 0 {
-		l.Last = calendar.At(counted[len(counted)-1].At, b.query.Zone).String()
-	}
+	l.Last = calendar.At(counted[len(counted)-1].At, b.query.Zone).String()
 	return l
 }
 

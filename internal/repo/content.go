@@ -184,15 +184,20 @@ func (p patch) held(lines []line, lastCommit, at int64) (held []line) {
 	return nil
 }
 
-// covers reports whether a patch has nearly all of some lines.
-func (p patch) covers(lines []line) bool {
-	var all, missing int
+// measure returns the bytes of some lines, and of those among them that a patch has.
+func (p patch) measure(lines []line) (size, held int) {
 	for _, l := range lines {
-		if all += len(l.text); !p[l.file].has(l) {
-			missing += len(l.text)
+		if size += len(l.text); p[l.file].has(l) {
+			held += len(l.text)
 		}
 	}
-	return all > 0 && 5*missing <= all
+	return size, held
+}
+
+// covers reports whether a patch has nearly all of some lines.
+func (p patch) covers(lines []line) bool {
+	size, held := p.measure(lines)
+	return size > 0 && 5*(size-held) <= size
 }
 
 // lines returns a sample of those by which a patch is known.

@@ -20,29 +20,34 @@ type lostEdit struct {
 
 // lostEdits returns those of which the working tree lacks three quarters. With no working tree, that is all.
 func (w *work) lostEdits(working patch) (all []lostEdit) {
-	standing := slices.DeleteFunc(slices.Clone(w.lines), func(l line) bool {
-		return l.byShell || l.until != digest.Forever || filepath.Ext(l.file) == ".ipynb" // A notebook holds its lines escaped.
-	})
 	kept := map[string]int64{} // the latest edit that each file still has
-	for len(standing) > 0 {
-		first, count := standing[0], 0
-		var size, held int
-		for ; count < len(standing) && standing[count].file == first.file && standing[count].at == first.at; count++ {
-			if size += len(standing[count].text); working[first.file].has(standing[count]) {
-				held += len(standing[count].text)
-			}
-		}
-		e := lostEdit{Discard: digest.Discard{Path: first.file, After: kept[first.file], At: first.at}, work: w,
-			longest: slices.MaxFunc(standing[:count], func(a, b line) int { return cmp.Compare(len(a.text), len(b.text)) })}
-		e.isMissing = working != nil && !exists(filepath.Join(w.Top, e.Path))
-		if _, compared := working[e.Path]; 4*held < size && (compared || e.isMissing || working == nil) {
-			all = append(all, e)
+	for _, lines := range w.standingEdits() {
+		longest := slices.MaxFunc(lines, func(a, b line) int { return cmp.Compare(len(a.text), len(b.text)) })
+		file, at := longest.file, longest.at
+		isMissing := working != nil && !exists(filepath.Join(w.Top, file))
+		_, compared := working[file]
+		if size, held := working.measure(lines); 4*held < size && (compared || isMissing || working == nil) {
+			all = append(all, lostEdit{digest.Discard{Path: file, After: kept[file], At: at}, w, longest, isMissing})
 		} else {
-			kept[e.Path] = e.At
+			kept[file] = at
 		}
-		standing = standing[count:]
 	}
 	return all
+}
+
+// standingEdits returns, for each edit in turn, the lines that wait and can be looked for in its file.
+func (w *work) standingEdits() (edits [][]line) {
+	var last line
+	for _, l := range w.lines {
+		if l.byShell || l.until != digest.Forever || filepath.Ext(l.file) == ".ipynb" { // A notebook holds its lines escaped.
+			continue
+		}
+		if l.file != last.file || l.at != last.at {
+			edits = append(edits, nil)
+		}
+		edits[len(edits)-1], last = append(edits[len(edits)-1], l), l
+	}
+	return edits
 }
 
 // markDiscarded keeps the lines of discarded edits from counting against the rest of the work.
@@ -112,8 +117,8 @@ func (g git) lastChanges(files []string, since int64) (map[string]int64, error) 
 		changed[field] = max(changed[field], at)
 	}, withPaths(files, "log", "--stdin", "--all", "--max-age="+strconv.FormatInt(since/1000, 10), "--format=/%ct", "-z", "--name-only",
 		"--no-renames", "--no-follow", "--root", "-m", "--full-history", "--sparse", "--max-count="+strconv.Itoa(most))...)
-	for _, file := range files {
-		if count >= most {
+	if count >= most {
+		for _, file := range files {
 			changed[file] = max(changed[file], at)
 		}
 	}

@@ -101,7 +101,7 @@ func finished(s *history.Session, title string, done []standup.Line) (texts []st
 	}
 	for _, l := range lines {
 		// A line with no weight only says that the session was worked on.
-		if l.Kind != digest.KindAnswer && l.Weight > 0 && utf8.RuneCountInString(l.Text) <= lineLength {
+		if !isAnswer(l.Point) && l.Weight > 0 && utf8.RuneCountInString(l.Text) <= lineLength {
 			return []string{l.Text}
 		}
 	}

@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 	"strings"
+
 	"vaultsync/internal/text/phrase"
 )
 

@@ -25,7 +25,8 @@ func CutHeading(heading string) (start, length int, rest string, ok bool) {
 
 // StartOf returns the minute of the day that a heading starts with, or -1. An end that makes no sense does not hide it.
 func StartOf(heading string) int {
-	if start, _, rest, _ := Cut(unadorned(heading)); rest != unadorned(heading) {
+	text := unadorned(heading)
+	if start, _, rest, _ := Cut(text); rest != text {
 		return start
 	}
 	return -1
