@@ -30,11 +30,10 @@ func IsRecord(name string) bool {
 	return err == nil && part > 0 && name == FileName(month, part)
 }
 
-// Split says how many of a month's lines go into each of its parts, in order.
-func Split(lines []Line) (counts []int) {
+// Split says how many of a month's lines go into each of its parts, given their sizes in order.
+func Split(sizes []int) (counts []int) {
 	room := 0
-	for _, line := range lines {
-		size := line.size()
+	for _, size := range sizes {
 		if size > room {
 			counts, room = append(counts, 0), partSize
 		}
@@ -44,8 +43,8 @@ func Split(lines []Line) (counts []int) {
 	return counts
 }
 
-// size is a generous estimate, which saves encoding each line twice.
-func (l Line) size() int {
+// Size is a generous estimate, which saves encoding each line twice.
+func (l Line) Size() int {
 	const names, slot, span, escapedPair = 1000, 300, 32, 10
 	size := names + len(l.Story) + escapedPair*bytes.Count(l.Story, []byte("::"))
 	if l.Tally != nil {

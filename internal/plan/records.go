@@ -7,15 +7,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
-	"vaultsync/internal/history"
-	"vaultsync/internal/history/calendar"
-	"vaultsync/internal/history/usage"
 	"vaultsync/internal/ledger"
 	"vaultsync/internal/machines"
 	"vaultsync/internal/noteid"
-	"vaultsync/internal/notes"
 	"vaultsync/internal/publish"
 )
 
@@ -80,55 +75,16 @@ func (r recordSource) Render(e *publish.Edit) error {
 	return err
 }
 
-// A recordMonth is this machine's sessions that started in a UTC month, whatever the time zone.
-type recordMonth struct {
-	Sessions []*history.Session
-	Cache    []history.CacheDay
-	Hidden   []usage.Tally // anonymous
-	Links    notes.Links
-}
-
-// A division says how many of a month's lines go into each of its files, while it has that hash.
-type division struct {
-	Hash   uint64 `json:"basis"`
-	Counts []int  `json:"counts"`
-}
-
-const divisions = ledger.Facts[division](ledger.KindRecordParts)
-
-func recordTargets(s *Scope) (targets []publish.Target, err error) {
+func recordTargets(s *Scope) (targets []publish.Target, _ error) {
 	if !writesRecords(s) {
 		return nil, nil
 	}
-	months := map[string]*recordMonth{}
-	month := func(day calendar.Day) *recordMonth {
-		months[day.MonthName()] = cmp.Or(months[day.MonthName()], new(recordMonth))
-		return months[day.MonthName()]
-	}
-	for _, session := range s.Query.Sessions {
-		if session.Mine != nil {
-			m := month(calendar.At(session.Mine.Start(), time.UTC))
-			m.Sessions = append(m.Sessions, session)
-		}
-	}
-	for _, day := range s.Query.Over(calendar.Always).Cache {
-		if day.Machine == s.Machines.Name {
-			month(day.Day).Cache = append(month(day.Day).Cache, day)
-		}
-	}
-	for _, session := range s.Query.Hidden {
-		if session.Mine == nil || len(session.Spans) == 0 {
-			continue
-		}
-		attended, err := s.Query.Attended(session)
-		if err != nil {
-			return nil, err
-		}
-		m := month(calendar.At(session.Start(), time.UTC))
-		m.Hidden = append(m.Hidden, session.Anonymous(s.Query.Resolver.Fingerprint(session.Place()), attended))
+	months, err := recordMonths(s)
+	if err != nil {
+		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(months)) {
-		parts, err := months[name].targets(s, name)
+		parts, err := monthTargets(s, name, months[name])
 		if err != nil {
 			return nil, err
 		}
@@ -149,52 +105,4 @@ func recordTargets(s *Scope) (targets []publish.Target, err error) {
 		}
 	}
 	return targets, nil
-}
-
-// targets returns a target for each part of the month. Its stories are read only if it changed, and
-// are not kept, since all months together would take much memory.
-func (m recordMonth) targets(s *Scope, name string) (targets []publish.Target, err error) {
-	slices.SortFunc(m.Hidden, func(a, b usage.Tally) int { return strings.Compare(a.Session, b.Session) })
-	m.Links = s.links(sessionIDs(m.Sessions)...)
-	hash := publish.Hash(m)
-	d, _, err := divisions.Get(s.Ledger, name)
-	if err == nil && d.Hash != hash {
-		var lines []machines.Line
-		lines, err = m.lines(s, 0, len(m.Sessions)+len(m.Cache)+len(m.Hidden))
-		d = division{hash, machines.Split(lines)}
-	}
-	next := 0
-	for i, count := range d.Counts {
-		from := next
-		next += count
-		targets = append(targets, recordTarget(s, machines.FileName(name, i+1), func() recordSource {
-			return recordSource{Content: hash, before: func(tx *ledger.Tx) { divisions.Put(tx, name, d) },
-				lines: func() ([]machines.Line, error) { return m.lines(s, from, from+count) }}
-		}))
-	}
-	return targets, err
-}
-
-// lines returns some of the month's lines, of which there is one for each session, cached day and hidden session.
-func (m recordMonth) lines(s *Scope, from, to int) (lines []machines.Line, err error) {
-	for i := from; i < to; i++ {
-		if hidden := i - len(m.Sessions) - len(m.Cache); hidden >= 0 {
-			lines = append(lines, machines.Line{Tally: &m.Hidden[hidden]})
-			continue
-		}
-		if i >= len(m.Sessions) {
-			lines = append(lines, machines.Line{Cache: m.Cache[i-len(m.Sessions)].Rows})
-			continue
-		}
-		session := m.Sessions[i]
-		line := machines.Line{Tally: &session.Mine.Tally, Title: session.Mine.Headline, Defers: session.Owner != s.Machines.Name}
-		if line.Story, err = s.Ledger.Story(session.Mine); err != nil {
-			return nil, err
-		}
-		if !line.Defers {
-			line.Note = m.Links[noteid.Session+session.ID()]
-		}
-		lines = append(lines, line)
-	}
-	return lines, nil
 }
