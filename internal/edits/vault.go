@@ -50,10 +50,10 @@ func (f *file) stamp() uint64 {
 
 // Open finds the notes of a history. With a nil index there are none.
 func Open(x *publish.Index, h *history.History, c *config.Config) *Vault {
-	v := &Vault{x, h, c, map[string]*file{}}
 	if x == nil {
-		return v
+		return &Vault{history: h, config: c}
 	}
+	v := &Vault{x, h, c, make(map[string]*file, len(x.OnDisk))}
 	for id, now := range x.OnDisk {
 		if n := x.Notes[id]; n != nil && strings.HasSuffix(n.Path, ".md") && !noteid.IsYours(id) {
 			v.files[id] = &file{*n, now}

@@ -33,14 +33,14 @@ func (q *Query) loadWhatFollowed() error {
 		latest[s.Local.Top] = s
 	}
 	q.matters, err = ledger.Matters.All(q.ledger)
-	q.settle()
+	q.settle(q.Projects)
 	return err
 }
 
-// settle finds the open items that a later session of the same project finished, and the sessions that may have landed.
-func (q *Query) settle() {
+// settle finds the open items of some projects that a later session finished, and the sessions that may have landed.
+func (q *Query) settle(projects []*history.Project) {
 	q.landing = slices.DeleteFunc(slices.Clone(q.Sessions), func(s *history.Session) bool { return s.Machine == "" && len(q.matters[s.ID()].Landed) == 0 })
-	for _, p := range q.Projects {
+	for _, p := range projects {
 		done := map[uint64]int64{}
 		for _, s := range p.Sessions {
 			for _, t := range q.matters[s.ID()].Done {

@@ -43,8 +43,12 @@ func (q *Query) BuildStories(sessions []*history.Session, store func([]ledger.St
 		return err
 	}
 	stories := make([]ledger.StoredStory, len(built))
+	var projects []*history.Project
 	for i, b := range built {
 		s := b.session
+		if !slices.Contains(projects, s.Project) {
+			projects = append(projects, s.Project)
+		}
 		s.Local.StoryRevision = storyRevision(s.Local)
 		if s.Machine == "" {
 			s.StoryRevision = s.Local.StoryRevision // Its account may be a narrowed copy.
@@ -53,7 +57,7 @@ func (q *Query) BuildStories(sessions []*history.Session, store func([]ledger.St
 		q.matters[s.ID()] = stories[i].Matters
 		q.stories.forget(s)
 	}
-	q.settle()
+	q.settle(projects)
 	return store(stories)
 }
 
