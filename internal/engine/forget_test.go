@@ -280,3 +280,16 @@ func TestForgetTakesAProjectsWorkItems(t *testing.T) {
 	d.wantNoTrace(clientWords...)
 	d.wantIdle()
 }
+
+func TestForgetWithoutAVaultLeavesNoSums(t *testing.T) {
+	t.Parallel()
+	d, _, _ := withClient(t)
+	if !strings.Contains(d.rows()["facts"], "day-sums") {
+		t.Fatal("no sums were stored")
+	}
+	d.vault = ""
+	d.forget(forget.Target{Session: otherID})
+	if strings.Contains(d.rows()["facts"], "day-sums") {
+		t.Error("the sums still hold the session's figures")
+	}
+}

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -54,4 +55,35 @@ func TestAReviewFollowsALessonsEarlierSessionsAndYourWords(t *testing.T) {
 	d.replace(project, line, strings.Replace(line, "always use pytest fixtures", "prefer fixtures", 1))
 	d.sync()
 	d.wantIn(review, "prefer fixtures")
+}
+
+func TestStoredSumsFollowWorkPricesZonesAndExclusions(t *testing.T) {
+	t.Parallel()
+	d, late := newDesk(t), turn(sample.New(otherID, "/work/blog", march(11, 23).Add(45*time.Minute)), "feed")
+	d.save(shopSession(), late)
+	figures := func(d *desk) (texts []string) {
+		for _, note := range []string{"Dashboard.md", "reviews/2026-W11 review.md", "reviews/2026-03 review.md", "charts/cost-by-model.svg", "charts/activity.svg"} {
+			texts = append(texts, strings.ReplaceAll(d.read(folder+note), "2026-03-11 Repair", "2026-03-12 Repair")) // A note keeps its name.
+		}
+		return texts
+	}
+	d.sync()
+	for i, change := range []func(){
+		func() { d.save(turn(late, "sitemap")) },
+		func() { d.settings = "[[prices]]\nmodels = [\"claude-opus-5-6\"]\noutput = 1800\n" },
+		func() { d.zone = "Asia/Tokyo" },
+		func() { d.settings = "exclude = [\"blog\"]\n" + d.settings },
+	} {
+		before := figures(d)
+		change()
+		d.sync()
+		fresh := d.twin()
+		fresh.sync()
+		if got, want := figures(d), figures(fresh); !slices.Equal(got, want) || got[0] == before[0] {
+			t.Fatalf("after change %d: got\n%s\nwant, unlike before:\n%s", i, got, want)
+		}
+	}
+	if facts := d.rows()["facts"]; strings.Count(facts, "day-sums") != 1 {
+		t.Errorf("want the sums of the one day that is left, in:\n%s", facts)
+	}
 }

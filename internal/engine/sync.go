@@ -118,9 +118,14 @@ func (r *run) sync(ctx context.Context, request Request, selection plan.Selectio
 	if err != nil {
 		return err
 	}
+	settings := plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name)
+	sums, err := plan.UpdateSums(r.ledger, index.ID, r.Query.History, settings)
+	if err != nil {
+		return err
+	}
 	scope := &plan.Scope{Templates: templates, Selection: selection, Config: r.Config, Ledger: r.Ledger, Query: r.Query, Machines: r.Machines, Index: index,
-		Lessons: book, Purge: purge.Purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
-	writer := &publish.Writer{Index: index, Run: request.run, Command: cmp.Or(request.Command, "now"), Settings: plan.SettingsHash(r.Config, templates, index.Folder, r.Machines.Name),
+		Sums: sums, Lessons: book, Purge: purge.Purge, Trouble: r.log, Today: calendar.Of(r.System.Now().In(r.Zone))}
+	writer := &publish.Writer{Index: index, Run: request.run, Command: cmp.Or(request.Command, "now"), Settings: settings,
 		FirstRecord: upgrade.FirstRecord, Style: r.Style, System: r.System, Trouble: r.log, Progress: r.progress("Writing notes"), IsPrivate: traces.AreRemovedBy, LeavesTombstones: purge.IsPending() || len(r.Query.Hidden) > 0}
 	defer func() {
 		result.Outcome, result.Report = writer.Outcome, scope.Report

@@ -61,7 +61,7 @@ func (s Scope) Explain() Explanation {
 			}
 		}
 	}
-	for _, rough := range (Scope{s.Days, nil, s.Cache, nil, s.history}).Group(ByModel) {
+	for _, rough := range (Scope{Days: s.Days, Cache: s.Cache, history: s.history}).Group(ByModel) {
 		x.add(rough.Cost, rough.Key, RoughPart, RoughPart)
 		x.kinds[RoughPart] += rough.Cost
 	}

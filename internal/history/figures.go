@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"vaultsync/internal/history/calendar"
-	"vaultsync/internal/history/usage"
 )
 
 // Figures are sums over some of the history. The JSON is that of `vaultsync report`.
@@ -56,12 +55,13 @@ type Scope struct {
 	Cache    []CacheDay // by day
 	Own      []OwnEntry
 	history  *History
+	sums     Sums // if set, they stand in for the sessions' tallies
 }
 
 // Over returns the scope of all that happened on those days.
 func (h *History) Over(days calendar.Range) Scope {
 	if days.First == days.Last {
-		return Scope{days, h.ByDay[days.First], h.Cache[days.First], ownWithin(h.Own, days), h}
+		return Scope{Days: days, Sessions: h.ByDay[days.First], Cache: h.Cache[days.First], Own: ownWithin(h.Own, days), history: h}
 	}
 	all := h.Of(h.Sessions...)
 	all.Own = h.Own
@@ -73,12 +73,12 @@ func (h *History) Over(days calendar.Range) Scope {
 
 // Of returns the scope of those sessions.
 func (h *History) Of(sessions ...*Session) Scope {
-	return Scope{calendar.Always, sessions, nil, nil, h}
+	return Scope{Days: calendar.Always, Sessions: sessions, history: h}
 }
 
 // Within narrows a scope to some of its days.
 func (s Scope) Within(days calendar.Range) Scope {
-	narrow := Scope{Days: days, Own: ownWithin(s.Own, days), history: s.history}
+	narrow := Scope{Days: days, Own: ownWithin(s.Own, days), history: s.history, sums: s.sums}
 	for _, session := range s.Sessions {
 		if slices.ContainsFunc(session.Days, days.Holds) {
 			narrow.Sessions = append(narrow.Sessions, session)
@@ -105,118 +105,23 @@ func (s Scope) Total() Figures {
 func (s Scope) Group(key func(Origin) string) []Figures {
 	g := grouping{s.history, key, map[string]*sum{}}
 	for _, session := range s.Sessions {
-		g.addSession(session, s.Days)
+		if s.sums == nil {
+			g.addSession(session, s.Days)
+		}
+		for _, stored := range s.sums[session] {
+			if s.Days.Holds(stored.day) {
+				g.sum(Origin{stored.day, session, session.Owner, stored.model}).addPacked(stored.figures, stored.model)
+			}
+		}
 	}
 	g.addCache(s.Cache)
 	var rows []Figures
 	for _, key := range slices.Sorted(maps.Keys(g.sums)) {
-		if row := g.sums[key]; key != "" {
-			row.Key, row.ActiveMinutes = key, (usage.Active(row.spans)+30_000)/60_000
-			slices.Sort(row.Unpriced)
-			slices.Sort(row.Estimated)
-			rows = append(rows, row.Figures)
+		if key != "" {
+			rows = append(rows, g.sums[key].figures(key))
 		}
 	}
 	return rows
-}
-
-type grouping struct {
-	*History
-	key  func(Origin) string
-	sums map[string]*sum
-}
-
-type sum struct {
-	Figures
-	spans   []usage.Span
-	latest  *Session
-	divided []string // the sessions counted that have several parts
-}
-
-func (g grouping) sum(origin Origin) *sum {
-	key, source := g.key(origin), Transcripts
-	if origin.Session == nil {
-		source = StatsCache
-	}
-	s := g.sums[key]
-	if s == nil {
-		s = &sum{Figures: Figures{Unpriced: []string{}, Source: source}}
-		g.sums[key] = s
-	}
-	if s.Source != source {
-		s.Source = Mixed
-	}
-	if origin.Session != nil && origin.Session != s.latest && !slices.Contains(s.divided, origin.Session.SessionID()) {
-		s.Sessions, s.latest = s.Sessions+1, origin.Session
-		if origin.Session.Whole.Parts > 0 {
-			s.divided = append(s.divided, origin.Session.SessionID())
-		}
-	}
-	return s
-}
-
-func (g grouping) addSession(session *Session, days calendar.Range) {
-	for _, day := range session.Days {
-		if !days.Holds(day) {
-			continue
-		}
-		from, to := int64(0), int64(1<<62)
-		if len(session.Days) > 1 || len(session.Spans) > 1 {
-			from, to = g.Bounds(day.Alone())
-		}
-		whole := g.sum(Origin{day, session, session.Owner, ""})
-		whole.spans = append(whole.spans, usage.Clip(session.Spans, from, to)...)
-		for _, slot := range session.Slots {
-			if from <= slot.Start && slot.Start < to {
-				g.sum(Origin{day, session, session.Owner, slot.Model}).addSlot(slot, g.History)
-			}
-		}
-	}
-}
-
-func (s *sum) addSlot(slot usage.Slot, h *History) {
-	s.Prompts += slot.Prompts
-	s.Responses += slot.Responses
-	s.ToolCalls += slot.Calls
-	s.Input += slot.Input
-	s.Output += slot.Output
-	s.CacheWrite += slot.Write5m + slot.Write1h
-	s.CacheRead += slot.Read
-	s.Tokens += slot.Total()
-	if slot.Tokens != (usage.Tokens{}) {
-		cost, priced := h.prices.Cost(slot.Class, slot.Tokens)
-		if !priced && slot.Estimate > 0 {
-			cost, priced = float64(slot.Estimate)/usage.PerDollar, true
-			if !slices.Contains(s.Estimated, slot.Model) {
-				s.Estimated = append(s.Estimated, slot.Model)
-			}
-		}
-		s.addCost(cost, priced, slot.Model)
-	}
-}
-
-func (s *sum) addCost(cost float64, priced bool, model string) {
-	s.Cost += cost
-	if !priced && !slices.Contains(s.Unpriced, model) {
-		s.Unpriced = append(s.Unpriced, model)
-	}
-}
-
-func (g grouping) addCache(days []CacheDay) {
-	for _, day := range days {
-		for _, row := range day.Rows {
-			whole := g.sum(Origin{Day: day.Day, Machine: day.Machine})
-			whole.Sessions += row.Sessions
-			whole.ToolCalls += row.ToolCalls
-			whole.CacheMessages += row.Messages
-			for _, model := range row.Models {
-				s := g.sum(Origin{Day: day.Day, Machine: day.Machine, Model: model.Model})
-				s.Tokens += model.Tokens
-				cost, priced := g.prices.RoughCost(row, model)
-				s.addCost(cost, priced, model.Model)
-			}
-		}
-	}
 }
 
 // MostActive sorts rows by their time, and then their cost.

@@ -25,7 +25,7 @@ func account(id, root string, from, to int64) usage.Account {
 	return a
 }
 
-func lay(t *testing.T, source Source) *History {
+func lay(t testing.TB, source Source) *History {
 	t.Helper()
 	var err error
 	if source.Prices, err = pricing.New(nil, nil); err != nil {

@@ -45,6 +45,7 @@ func (tx *Tx) Forget(session string, omission Omission) {
 	tx.exec("UPDATE OR REPLACE sessions SET id = ?, tally = ?, headline = '' WHERE id = ?", usage.ShadowID(session), new(usage.Tally).Pack(), session)
 	tx.exec("DELETE FROM sessions WHERE "+isPartOf("id"), session)
 	tx.exec("DELETE FROM listed WHERE "+isPartOf("session"), session)
+	tx.exec("DELETE FROM facts WHERE kind = ?", string(KindDaySums)) // The next sync adds them up anew.
 	tx.DropDerived(session)
 	for i, c := range chunks {
 		tx.AddShadow(Chunk{Session: session, marks: c.Pack(), events: events[i]})

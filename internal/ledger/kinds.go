@@ -9,6 +9,7 @@ const (
 	KindCheckpoint     Kind = "checkpoint"
 	KindClaim          Kind = "claim"
 	KindCorrections    Kind = "corrections"
+	KindDaySums        Kind = "day-sums"
 	KindDefers         Kind = "defers"
 	KindDismissedSkill Kind = "dismissed-skill"
 	KindEdits          Kind = "edits"
@@ -65,6 +66,7 @@ var contents = map[Kind]content{
 	KindCheckpoint:     copiedText,
 	KindClaim:          copiedText,
 	KindCorrections:    noText,
+	KindDaySums:        noText,
 	KindDefers:         noText,
 	KindDismissedSkill: sharedText,
 	KindEdits:          sessionText,

@@ -43,6 +43,7 @@ func (c chartSource) Render(e *publish.Edit) error {
 }
 
 func chartTarget(s *Scope, id string, source chartSource) publish.Target {
+	source.Work = source.Work.From(s.Sums)
 	name := strings.Replace(strings.TrimPrefix(id, noteid.Chart), ":", "-", 1)
 	return publish.Target{ID: id, Path: path.Join(s.Index.Folder, "charts", name+".svg"), Source: func() publish.Source { return source }}
 }

@@ -23,9 +23,9 @@ type overview struct {
 	scope *Scope
 }
 
-// newOverview returns an overview that can link to its projects and days, and to the notes named.
+// newOverview returns an overview of all work on some days, which can link to its projects and days, and to the notes named.
 func newOverview(s *Scope, work history.Scope, ids ...string) overview {
-	o := overview{Work: work, Saved: map[calendar.Day]dailylog.Savings{}, scope: s}
+	o := overview{Work: work.From(s.Sums), Saved: map[calendar.Day]dailylog.Savings{}, scope: s}
 	seen := map[*history.Project]bool{}
 	for _, session := range work.Sessions {
 		if !seen[session.Project] {
@@ -59,7 +59,12 @@ func (o *overview) addSessions(limit int) {
 // latestSessions returns some sessions that have a note, the latest first, and how many more do.
 func (o overview) latestSessions(limit int) (latest []*history.Session, more int) {
 	latest = slices.DeleteFunc(slices.Clone(o.Work.Sessions), func(s *history.Session) bool { return s.Headline == "" })
-	slices.SortStableFunc(latest, func(a, b *history.Session) int { return cmp.Compare(b.End(), a.End()) })
+	slices.SortFunc(latest, func(a, b *history.Session) int {
+		if a.End() != b.End() {
+			return cmp.Compare(b.End(), a.End())
+		}
+		return cmp.Or(cmp.Compare(a.Start(), b.Start()), cmp.Compare(a.ID(), b.ID()))
+	})
 	return latest[:min(limit, len(latest))], max(0, len(latest)-limit)
 }
 

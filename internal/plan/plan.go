@@ -119,6 +119,7 @@ type Scope struct {
 	Config    *config.Config
 	Ledger    *ledger.Reader
 	Query     *query.Query
+	Sums      history.Sums // of the query's history
 	Lessons   *lessons.Book
 	Machines  *machines.Group
 	Index     *publish.Index

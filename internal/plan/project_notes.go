@@ -100,7 +100,7 @@ const sectionSessions, sectionDecisions, sectionTasks = 10, 10, 15
 
 func newProjectSectionSource(s *Scope, projects []*history.Project) projectSectionSource {
 	sessions := slices.DeleteFunc(slices.Clone(s.Query.Sessions), func(session *history.Session) bool { return !slices.Contains(projects, session.Project) })
-	o := overview{Work: s.Query.Of(sessions...), Links: s.links(sessionIDs(sessions)...), scope: s}
+	o := overview{Work: s.Query.Of(sessions...).From(s.Sums), Links: s.links(sessionIDs(sessions)...), scope: s}
 	if len(sessions) > 0 {
 		o.addSessions(sectionSessions)
 	}

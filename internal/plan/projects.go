@@ -34,7 +34,7 @@ const projectSessions, projectLandings = 200, 50
 
 func projectTargets(s *Scope) (targets []publish.Target, _ error) {
 	for _, project := range s.Query.Projects {
-		id, days, work := noteid.Project+project.Key, project.Days(), s.Query.Of(project.Sessions...)
+		id, days, work := noteid.Project+project.Key, project.Days(), s.Query.Of(project.Sessions...).From(s.Sums)
 		_, isMapped := s.projectNotes[project]
 		if !s.writes(s.Config.Notes.Projects && (!isMapped || s.Index.Has(id)), id) || s.projectNotes[project] != "" || !s.Days.Overlaps(days) {
 			continue

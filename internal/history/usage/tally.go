@@ -181,14 +181,14 @@ func (t *Tally) Pack() []byte {
 		}
 		s.pack(&w)
 	}
-	packSpans(&w, t.Spans)
+	PackSpans(&w, t.Spans)
 	w.String(t.Agent)
 	w.String(t.Real)
 	w.String(t.Began)
 	w.Hash(t.Remote)
 	w.Hash(t.Birth)
-	packSpans(&w, t.Withheld)
-	packSpans(&w, t.Gaps)
+	PackSpans(&w, t.Withheld)
+	PackSpans(&w, t.Gaps)
 	w.Int(int64(t.WithheldTurns))
 	w.Int(int64(t.Whole.Parts))
 	w.Int(t.Whole.Tokens)
@@ -200,7 +200,8 @@ func (t *Tally) Pack() []byte {
 	return w
 }
 
-func packSpans(w *pack.Writer, spans []Span) {
+// PackSpans appends spans to what is packed.
+func PackSpans(w *pack.Writer, spans []Span) {
 	w.Count(len(spans))
 	for _, s := range spans {
 		w.Int(s[0])
@@ -208,7 +209,8 @@ func packSpans(w *pack.Writer, spans []Span) {
 	}
 }
 
-func unpackSpans(r *pack.Reader) (spans []Span) {
+// UnpackSpans reads what PackSpans wrote.
+func UnpackSpans(r *pack.Reader) (spans []Span) {
 	count := r.Count()
 	spans = slices.Grow(spans, count)
 	for range count {
@@ -239,14 +241,14 @@ func UnpackTally(data []byte) (Tally, error) {
 		s.Start, s.Band, s.Prompts, s.Responses, s.Calls = r.Int()*Quarter, r.Int(), r.Int(), r.Int(), r.Int()
 		s.Tokens = unpackTokens(r)
 	}
-	t.Spans = unpackSpans(r)
+	t.Spans = UnpackSpans(r)
 	if r.More() { // Format 1 ends here, and format 2 here or after the agent.
 		t.Agent = r.String()
 	}
 	t.Agent = cmp.Or(t.Agent, Claude)
 	if r.More() {
 		t.Real, t.Began, t.Remote, t.Birth = r.String(), r.String(), r.Hash(), r.Hash()
-		t.Withheld, t.Gaps = unpackSpans(r), unpackSpans(r)
+		t.Withheld, t.Gaps = UnpackSpans(r), UnpackSpans(r)
 		t.WithheldTurns = int(r.Int())
 		t.Whole = Extent{int(r.Int()), r.Int(), r.Int()}
 		for range r.Count() {

@@ -110,6 +110,9 @@ func (r *Reader) String() string {
 	return s
 }
 
+// Nested returns a reader of packed data that Writer.String wrote. A copy of it reads from where it stood.
+func (r *Reader) Nested() Reader { return Reader{data: r.String()} }
+
 // Flags reads what Writer.Flags wrote.
 func (r *Reader) Flags(flags ...*bool) {
 	bits := r.Uint()
