@@ -71,12 +71,13 @@ func saysItFails(message string) bool {
 }
 
 var trouble = lazy.Regexp(`error|exception|traceback|crash|broke|에러|오류|报错|失败|動かな|エラー|` +
+	`\b(fehler|kaputt|(funktioniert|geht|klappt) .*nicht|(bleibt|ist|sind) .*leer|erreur|ne (marche|fonctionne) (pas|plus))\b|` +
 	`\b(fail|falla|wrong|blank|worse|hangs|i get|i'm getting|[45]0\d\b|(thanks|ok|okay),? but )`)
 
 // namesTrouble is too loose for an open item, and serves only to leave a result out.
 func namesTrouble(message string) bool {
 	lower := opening(message)
-	return trouble().MatchString(lower) && !isOrder(message) && !phrase.Contains(lower, " gone", "no more", "no longer", "no error", " works")
+	return trouble().MatchString(lower) && !isOrder(message) && !phrase.Contains(lower, " gone", "no more", "no longer", "no error", " works", "kein fehler", "keine fehler", " ist weg", "plus d'erreur")
 }
 
 func saysItWorks(message string) bool {
