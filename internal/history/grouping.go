@@ -100,7 +100,7 @@ func (s *sum) addSlot(slot usage.Slot, h *History) {
 	if slot.Tokens != (usage.Tokens{}) {
 		cost, priced := h.prices.Cost(slot.Class, slot.Tokens)
 		if !priced && slot.Estimate > 0 {
-			cost, priced, s.Estimated = float64(slot.Estimate)/usage.PerDollar, true, including(s.Estimated, slot.Model)
+			cost, priced, s.Estimated = float64(slot.Estimate)/usage.PerDollar, true, append(s.Estimated, slot.Model)
 		}
 		s.addCost(cost, priced, slot.Model)
 	}
@@ -109,24 +109,18 @@ func (s *sum) addSlot(slot usage.Slot, h *History) {
 func (s *sum) addCost(cost float64, priced bool, model string) {
 	s.nanodollars += math.Round(cost * 1e9)
 	if !priced {
-		s.Unpriced = including(s.Unpriced, model)
+		s.Unpriced = append(s.Unpriced, model)
 	}
 }
 
-// figures counts each session and each instant once.
+// figures counts each session and each instant once, and names each model once.
 func (s *sum) figures(key string) Figures {
 	f := s.Figures
 	slices.Sort(s.sessions)
 	slices.Sort(f.Unpriced)
 	slices.Sort(f.Estimated)
+	f.Unpriced, f.Estimated = slices.Compact(f.Unpriced), slices.Compact(f.Estimated)
 	f.Sessions += int64(len(slices.Compact(s.sessions)))
 	f.Key, f.Cost, f.ActiveMinutes = key, s.nanodollars/1e9, (usage.Active(s.spans)+30_000)/60_000
 	return f
-}
-
-func including(models []string, model string) []string {
-	if slices.Contains(models, model) {
-		return models
-	}
-	return append(models, model)
 }

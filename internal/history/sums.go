@@ -133,10 +133,10 @@ func (s *sum) addPacked(r pack.Reader, model string) {
 	var isUnpriced, isEstimated bool
 	r.Flags(&isUnpriced, &isEstimated)
 	if isUnpriced {
-		s.Unpriced = including(s.Unpriced, model)
+		s.Unpriced = append(s.Unpriced, model)
 	}
 	if isEstimated {
-		s.Estimated = including(s.Estimated, model)
+		s.Estimated = append(s.Estimated, model)
 	}
 	s.nanodollars += math.Float64frombits(r.Hash())
 	for _, count := range s.counts() {

@@ -59,12 +59,7 @@ func (o *overview) addSessions(limit int) {
 // latestSessions returns some sessions that have a note, the latest first, and how many more do.
 func (o overview) latestSessions(limit int) (latest []*history.Session, more int) {
 	latest = slices.DeleteFunc(slices.Clone(o.Work.Sessions), func(s *history.Session) bool { return s.Headline == "" })
-	slices.SortFunc(latest, func(a, b *history.Session) int {
-		if a.End() != b.End() {
-			return cmp.Compare(b.End(), a.End())
-		}
-		return cmp.Or(cmp.Compare(a.Start(), b.Start()), cmp.Compare(a.ID(), b.ID()))
-	})
+	slices.SortStableFunc(latest, func(a, b *history.Session) int { return cmp.Compare(b.End(), a.End()) })
 	return latest[:min(limit, len(latest))], max(0, len(latest)-limit)
 }
 

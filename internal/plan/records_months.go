@@ -12,6 +12,7 @@ import (
 	"vaultsync/internal/machines"
 	"vaultsync/internal/noteid"
 	"vaultsync/internal/publish"
+	"vaultsync/internal/system/parallel"
 )
 
 // A lineSource is what a line of a record is made from: a session and the path of its note, a cached day, or hidden work.
@@ -72,7 +73,7 @@ func recordMonths(s *Scope) (map[string][]lineSource, error) {
 	return months, nil
 }
 
-// lineSizes are those of a month's lines, by the hash of their source.
+// lineSizes are those of a month's lines, by the hash of their source. What earlier formats stored here reads as none.
 type lineSizes struct {
 	ByHash map[uint64]int `json:"sizes"`
 }
@@ -80,7 +81,7 @@ type lineSizes struct {
 // recordSizes is a plain cache, by month.
 const recordSizes = ledger.Facts[lineSizes](ledger.KindRecordParts)
 
-// monthTargets returns a target for each part of a month. It reads only the lines that changed, and keeps none,
+// monthTargets returns a target for each part of a month. To divide it, it reads only the lines that changed, and keeps none,
 // since all months together would take much memory.
 func monthTargets(s *Scope, month string, sources []lineSource) (targets []publish.Target, _ error) {
 	stored, _, err := recordSizes.Get(s.Ledger, month)
@@ -104,19 +105,10 @@ func monthTargets(s *Scope, month string, sources []lineSource) (targets []publi
 		sources, hashes = sources[count:], hashes[count:]
 		targets = append(targets, recordTarget(s, machines.FileName(month, i+1), func() recordSource {
 			return recordSource{Content: content, before: func(tx *ledger.Tx) { recordSizes.Put(tx, month, current) },
-				lines: func() ([]machines.Line, error) { return readLines(s, part) }}
+				lines: func() ([]machines.Line, error) {
+					return parallel.Map(part, func(l lineSource) (machines.Line, error) { return l.read(s) })
+				}}
 		}))
 	}
 	return targets, nil
-}
-
-func readLines(s *Scope, sources []lineSource) (lines []machines.Line, _ error) {
-	for _, source := range sources {
-		line, err := source.read(s)
-		if err != nil {
-			return nil, err
-		}
-		lines = append(lines, line)
-	}
-	return lines, nil
 }
